@@ -1,8 +1,6 @@
 import { pruneInSlices, upkeep } from "../engine/queue/upkeep.ts";
 import { command } from "../engine/sql.ts";
-import type { Settings } from "../settings.ts";
 import type { Background } from "../tasks/background.ts";
-import { allowedRanges } from "./oidc/allowed.ts";
 
 const deletions = ["sessions", "sign_in_links"].map((table) =>
   command<{ now: number }>(
@@ -14,7 +12,4 @@ const pruneSessions = upkeep("prune-sessions", async (tenant) => {
   for (const deletion of deletions) await pruneInSlices(tenant, deletion, { now: Date.now() });
 });
 
-export function signInBackground(settings: Settings): Background {
-  allowedRanges.push(...settings.webhookAllow);
-  return { jobs: [], upkeep: [pruneSessions] };
-}
+export const signInBackground: Background = { jobs: [], upkeep: [pruneSessions] };

@@ -45,7 +45,7 @@ export async function confirmPassword(visit: Visit, password: string): Promise<{
   };
 }
 
-/** Whatever the old password let in is shut out, but for the `kept` session. */
+/** Ends the sessions that the old password began, but for the `kept` one. Tokens go on. */
 function replacePassword(tx: Writer, user: User, hash: string, kept: number | null): void {
   storePassword(tx, user.id, hash);
   endSessions(tx, user.id, kept);

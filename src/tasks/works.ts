@@ -29,7 +29,7 @@ export type Works = typeof works;
 export function serve(setup: ThreadSetup<Settings>): void {
   const features: Background[] = [
     { jobs: [reindexJob], upkeep: [pruneIdempotencyKeys, pruneJobs, optimize] },
-    signInBackground(setup.settings),
+    signInBackground,
     vaultBackground(setup.settings),
     webhookBackground(setup.settings),
     telegramBackground(setup.settings),

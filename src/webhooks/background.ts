@@ -1,9 +1,9 @@
 import type { Settings } from "../settings.ts";
 import type { Background } from "../tasks/background.ts";
+import { allowRanges } from "./allowed.ts";
 import { deliverJob } from "./deliver.ts";
 import { pruneDeliveries } from "./log.ts";
 import { scheduledJob } from "./schedule.ts";
-import { allowRanges } from "./send.ts";
 
 export function webhookBackground(settings: Settings): Background {
   allowRanges(settings.webhookAllow);

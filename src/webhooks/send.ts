@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { DAY_MS } from "../engine/queue/upkeep.ts";
+import { allowedRanges } from "./allowed.ts";
 import type { Webhook } from "./endpoints.ts";
 import type { Answer } from "./post.ts";
 
@@ -10,13 +11,6 @@ export interface Message {
   messageId: string;
   type: string;
   body: string;
-}
-
-let allowedRanges: string[] = [];
-
-/** Each writer thread sets this once, as it starts. Until then only public addresses are reached. */
-export function allowRanges(ranges: string[]): void {
-  allowedRanges = ranges;
 }
 
 export function newSecret(): string {
@@ -52,5 +46,5 @@ export async function send(
     "webhook-timestamp": timestamp,
     "webhook-signature": signatures.join(" "),
   };
-  return post({ url: webhook.url, headers, body, allowedRanges, ...limits });
+  return post({ url: webhook.url, headers, body, allowedRanges: allowedRanges(), ...limits });
 }

@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { OPERATOR } from "../../src/access/actor.ts";
 import { followers } from "../../src/changes/followers.ts";
 import { saveNote } from "../../src/notes/save.ts";
+import { allowRanges } from "../../src/webhooks/allowed.ts";
 import { deliverJob } from "../../src/webhooks/deliver.ts";
 import { pruneDeliveries } from "../../src/webhooks/log.ts";
 import { createWebhook } from "../../src/webhooks/manage.ts";
 import { requestedWaitMs } from "../../src/webhooks/retries.ts";
-import { allowRanges } from "../../src/webhooks/send.ts";
 import { openTestTenant } from "../support/tenant.ts";
 import { startReceiver } from "./receiver.ts";
 

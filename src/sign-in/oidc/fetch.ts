@@ -5,16 +5,15 @@ import { request as https } from "node:https";
 import type { LookupFunction } from "node:net";
 import type { CustomFetchOptions } from "openid-client";
 import { Refusal } from "../../engine/errors.ts";
-import { readText } from "../../http/body.ts";
 import { literalIn, mayDial } from "../../webhooks/addresses.ts";
-import { allowedRanges } from "./allowed.ts";
+import { allowedRanges } from "../../webhooks/allowed.ts";
 
-const MAX_ANSWER_BYTES = 1024 * 1024;
+const MAX_ANSWER = 1024 * 1024;
 
 /** Plain HTTP is only for private addresses, which the operator has vouched for. */
 async function addressesFor(url: URL): Promise<LookupAddress[]> {
   const found = await lookup(literalIn(url) ?? url.hostname, { all: true });
-  const allowed = found.filter(({ address }) => mayDial(address, allowedRanges));
+  const allowed = found.filter(({ address }) => mayDial(address, allowedRanges()));
   if (allowed.length === 0)
     throw new Refusal(
       "BAD_INPUT",
@@ -23,6 +22,15 @@ async function addressesFor(url: URL): Promise<LookupAddress[]> {
   if (url.protocol !== "https:" && allowed.some(({ address }) => mayDial(address, [])))
     throw new Refusal("BAD_INPUT", "a public address needs https");
   return allowed;
+}
+
+async function textOf(answer: IncomingMessage): Promise<string> {
+  let text = "";
+  for await (const piece of answer.setEncoding("utf8")) {
+    text += piece;
+    if (text.length > MAX_ANSWER) throw new Refusal("BAD_INPUT", "its answer is over 1 MiB long");
+  }
+  return text;
 }
 
 /** `fetch` under the webhooks' address rules. It connects to the addresses that it checked, and follows no redirect. */
@@ -38,10 +46,7 @@ export async function guardedFetch(target: string, sending: CustomFetchOptions):
       .on("close", () => reject(new Error("the connection closed")))
       .end(body?.toString());
   });
-  const text = await readText(answer, MAX_ANSWER_BYTES).catch(() => {
-    answer.destroy();
-    throw new Refusal("BAD_INPUT", "its answer is not whole UTF-8 text of at most 1 MiB");
-  });
+  const text = await textOf(answer);
   const type = answer.headers["content-type"] ?? "";
   return new Response(text || null, { status: answer.statusCode, headers: { "content-type": type } });
 }
