@@ -3,7 +3,7 @@ import { readable, type Sight } from "../access/readable.ts";
 import type { Reader } from "../engine/capabilities.ts";
 import { query } from "../engine/sql.ts";
 import { FILE_COLUMNS, type FileRow, findFile } from "../files/files.ts";
-import { fold, type KeyRange, rangeOf } from "../files/paths.ts";
+import { fold, fromTop, type KeyRange, rangeOf } from "../files/paths.ts";
 import { readSpan } from "./blobs.ts";
 import { CHUNK_BYTES } from "./transfer.ts";
 
@@ -33,12 +33,7 @@ export function listAttachments(
   after: string,
   limit: number,
 ): FileRow[] {
-  return db.all(selectPage, {
-    ...actor.sight,
-    ...rangeOf(folder.replace(/^\//, "")),
-    after: fold(after),
-    limit,
-  });
+  return db.all(selectPage, { ...actor.sight, ...rangeOf(fromTop(folder)), after: fold(after), limit });
 }
 
 export function storedAs(db: Reader, id: number): Stored {

@@ -26,6 +26,11 @@ export function parentOf(path: string): string {
   return folderOf(path).slice(0, -1);
 }
 
+/** A folder that a caller asks to list, which they may write with a slash in front. */
+export function fromTop(folder: string): string {
+  return folder.replace(/^\//, "");
+}
+
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }

@@ -34,3 +34,9 @@ it("lists in a folder all that is readable and no more, wherever the hidden stre
   );
   expect(sizes.size).toBeGreaterThan(8);
 });
+
+it("takes a folder with or without its slashes, as the other lists do", async () => {
+  const wiki = await server.wiki({ "a/b.md": "" });
+  for (const path of ["a", "a/", "/a", "/a/"])
+    expect(await entriesOf(wiki, path, 5), path).toEqual(["a/b.md"]);
+});

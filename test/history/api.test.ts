@@ -215,3 +215,15 @@ test("anonymous readers of a public wiki get no history", async () => {
   ])
     expect((await wiki.anonymous.request(`{ ${field} }`)).code, field).toBe("UNAUTHENTICATED");
 });
+
+test("recent changes keep a deleted attachment, for those who could read it", async () => {
+  const wiki = await server.wiki();
+  for (const path of ["img/a.png", "HR/pay.csv"]) {
+    for (const body of ["one", "two"]) await wiki.http(`/files/${path}`, { method: "PUT", body });
+    await wiki.ok(`mutation { deleteAttachment(path: "${path}") }`);
+  }
+  await restrict(wiki, "HR/");
+  const story = (path) => [`DELETED ${path}`, `EDITED ${path}`, `CREATED ${path}`];
+  expect(await changesOf(await wiki.as("editor"))).toEqual(story("img/a.png"));
+  expect(await changesOf(wiki, "/hr")).toEqual(story("HR/pay.csv"));
+});

@@ -1,6 +1,6 @@
 import type { FileRow } from "../../files/files.ts";
 import { type FolderEntry, listFolder } from "../../files/folders.ts";
-import { nameOf } from "../../files/paths.ts";
+import { fromTop, nameOf } from "../../files/paths.ts";
 import { folderUrl, urlOf } from "../../files/urls.ts";
 import { trashNote } from "../../history/trash.ts";
 import { renderNote } from "../../notes/html.ts";
@@ -45,7 +45,7 @@ export const notes: Area = {
     folder: (_, args, { db, actor }) =>
       alphabetical(
         args,
-        (after, limit) => listFolder(db, actor, args.path, after, limit),
+        (after, limit) => listFolder(db, actor, fromTop(args.path), after, limit),
         ({ cursor }) => cursor,
       ),
   },
