@@ -1,7 +1,7 @@
 import type { Actor } from "../access/actor.ts";
 import { readable, type Sight } from "../access/readable.ts";
 import type { Reader } from "../engine/capabilities.ts";
-import { inTime, query } from "../engine/sql.ts";
+import { query } from "../engine/sql.ts";
 import { tagName } from "../markdown/syntax/tags.ts";
 
 export interface TagCount {
@@ -10,9 +10,8 @@ export interface TagCount {
 }
 
 const selectTags = query<Sight & { prefix: string; after: string; limit: number }, TagCount>(`
-  SELECT t.tag AS name, count(*) AS count FROM tags t CROSS JOIN files f ON f.id = t.note
-  WHERE t.tag >= max(@prefix, @after) AND t.tag <> @after AND t.tag < @prefix || char(0x10FFFF) AND ${readable("f")}
-    AND ${inTime("t.note")}
+  SELECT t.tag AS name, sum(t.notes) AS count FROM tag_counts t
+  WHERE t.tag >= max(@prefix, @after) AND t.tag <> @after AND t.tag < @prefix || char(0x10FFFF) AND ${readable("t")}
   GROUP BY t.tag ORDER BY t.tag LIMIT @limit + 0`);
 
 export function listTags(db: Reader, actor: Actor, prefix: string, after: string, limit: number): TagCount[] {

@@ -1,4 +1,5 @@
 import type { Actor } from "../access/actor.ts";
+import { innerZonesOnly } from "../access/readable.ts";
 import type { Reader } from "../engine/capabilities.ts";
 import { Refusal } from "../engine/errors.ts";
 import type { FileRow } from "../files/files.ts";
@@ -12,6 +13,7 @@ import {
   selectCount,
   selectPage,
   selectSize,
+  selectUpdatedInZones,
 } from "./statements.ts";
 import { propertyName, TITLE } from "./values.ts";
 
@@ -131,12 +133,18 @@ export function findNotes(
     const { label, sorting, sortName, descending, tests } = stretch;
     const [, afterValue, afterId] = position?.[0] === label ? position : startOf(stretch);
     const { source, selection } = smallestSource(db, actor, query, tests, SORTED_AT_ONCE);
-    const statement = selectPage[sorting][descending ? "descending" : "ascending"][source ?? "walk"];
+    const direction = descending ? "descending" : "ascending";
+    const zoneIds = sorting === "updated" && !source ? innerZonesOnly(actor.sight) : undefined;
+    const statement =
+      zoneIds && zoneIds.length < SORTED_AT_ONCE
+        ? selectUpdatedInZones[direction]
+        : selectPage[sorting][direction][source ?? "walk"];
     const rows = db.all(statement, {
       ...selection,
       sortName,
       afterValue,
       afterId,
+      zoneIds: JSON.stringify(zoneIds ?? []),
       limit: limit - notes.length,
     });
     for (const { sortValue, ...note } of rows)

@@ -1,4 +1,4 @@
-import { readable } from "../access/readable.ts";
+import { OUTERMOST, readable } from "../access/readable.ts";
 import { inTime, type Query, query } from "../engine/sql.ts";
 import { FILE_COLUMNS, type FileRow } from "../files/files.ts";
 import { HAS_TAG, type Scope } from "../notes/list.ts";
@@ -21,6 +21,8 @@ export interface Window {
   afterValue: string | number;
   afterId: number;
   limit: number;
+  /** JSON of the ids that `selectUpdatedInZones` reads. */
+  zoneIds: string;
 }
 
 export type SortedRow = FileRow & { sortValue: string | number };
@@ -53,11 +55,12 @@ export type Sorting = "path" | "updated" | "property";
 
 /** Without a source, it walks the index that is already in the right order. */
 function pageOf(
-  sorting: Sorting,
+  sorting: Sorting | "updatedInZones",
   descending: boolean,
   source?: Source,
 ): Query<Selection & Window, SortedRow> {
   const [beyond, direction] = descending ? ["<", "DESC"] : [">", "ASC"];
+  const byUpdate = `${IN_FOLDER} AND (f.updated_at, f.id) ${beyond} (@afterValue, @afterId)`;
   const { from, value, id, where } = {
     path: {
       from: filesOf(source ?? "folder"),
@@ -71,7 +74,13 @@ function pageOf(
       from: source ? filesOf(source) : "files f INDEXED BY files_by_update",
       value: "f.updated_at",
       id: "f.id",
-      where: `${IN_FOLDER} AND (f.updated_at, f.id) ${beyond} (@afterValue, @afterId)`,
+      where: byUpdate,
+    },
+    updatedInZones: {
+      from: "files f INDEXED BY notes_by_zone_and_update",
+      value: "f.updated_at",
+      id: "f.id",
+      where: `f.zone IN (SELECT value FROM json_each(@zoneIds)) AND f.zone <> ${OUTERMOST} AND ${byUpdate}`,
     },
     property: {
       from: source
@@ -105,6 +114,12 @@ export const selectPage = {
   path: pagesOf("path"),
   updated: pagesOf("updated"),
   property: pagesOf("property"),
+};
+
+/** Passes over no hidden note. SQLite leaves each zone as soon as its notes no longer make the page. */
+export const selectUpdatedInZones = {
+  ascending: pageOf("updatedInZones", false),
+  descending: pageOf("updatedInZones", true),
 };
 
 export const selectCount = bySource((source) =>
