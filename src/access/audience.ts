@@ -1,6 +1,6 @@
 import type { Reader } from "../engine/capabilities.ts";
 import { query } from "../engine/sql.ts";
-import { isOpen } from "./levels.ts";
+import { endsOpen } from "./levels.ts";
 import { type Zone, zoneById, zonesAround } from "./zones.ts";
 
 /** Who can read a zone, besides the admins. */
@@ -12,29 +12,26 @@ export interface Audience {
   shares: Set<number>;
 }
 
-const selectMembers = query<{ zone: number }, { who: string }>(`
+const selectMembers = query<{ zone: number; now: number }, { who: string }>(`
   SELECT 'user:' || u.id AS who FROM grants g LEFT JOIN group_members m ON m.group_id = g.group_id
     CROSS JOIN users u ON u.id = coalesce(g.user, m.user) WHERE g.zone = @zone AND u.role <> 'admin'
-  UNION ALL SELECT 'token:' || id FROM tokens WHERE zone = @zone AND +user IS NULL AND role <> 'admin'`);
+  UNION ALL SELECT 'token:' || id FROM tokens WHERE zone = @zone AND +user IS NULL AND role <> 'admin'
+    AND (expires_at IS NULL OR expires_at > @now)`);
 const selectShares = query<{ zone: number; now: number }, { id: number }>(
   "SELECT id FROM shares WHERE zone = @zone AND expires_at > @now",
 );
 
 /** Of the zones around a key, those whose grants and share links reach it. */
 export function inForce(chain: Zone[]): Zone[] {
-  return chain.slice(
-    Math.max(
-      0,
-      chain.findLastIndex(({ restricted }) => restricted),
-    ),
-  );
+  const nearest = chain.findLastIndex(({ restricted }) => restricted);
+  return chain.slice(Math.max(0, nearest));
 }
 
 function audienceOf(db: Reader, id: number): Audience {
   const chain = zonesAround(db, zoneById(db, id).key);
   const zones = inForce(chain).map(({ id: zone }) => ({ zone, now: Date.now() }));
   return {
-    anyone: chain.reduce((around, zone) => isOpen(zone, around), false),
+    anyone: endsOpen(chain),
     allMembers: !chain.some(({ restricted }) => restricted),
     members: new Set(zones.flatMap((zone) => db.all(selectMembers, zone).map(({ who }) => who))),
     shares: new Set(zones.flatMap((zone) => db.all(selectShares, zone).map((share) => share.id))),

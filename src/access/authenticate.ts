@@ -62,13 +62,7 @@ function byCookies(db: Reader, secret: string | null, links: string[]): Actor {
     name = "anonymous",
     epoch = String(getMeta(db, "access-epoch")),
   } = session ?? {};
-  const sight = sightOf(db, epoch, {
-    role,
-    user,
-    shares,
-    readOnly: false,
-    folder: null,
-  });
+  const sight = sightOf(db, epoch, { role, user, shares, readOnly: false, folder: null });
   return {
     id: session ? `session:${session.id}` : "anonymous",
     name,

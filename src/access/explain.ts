@@ -5,7 +5,7 @@ import { fold } from "../files/paths.ts";
 import { type Actor, mayWriteAt, requireRole } from "./actor.ts";
 import { inForce } from "./audience.ts";
 import { type Grant, grantsOn } from "./grants.ts";
-import { isOpen } from "./levels.ts";
+import { endsOpen } from "./levels.ts";
 import { placeNamed } from "./place.ts";
 import { type Share, sharesOn } from "./shares.ts";
 import { serviceTokensOn, type Token } from "./tokens.ts";
@@ -28,10 +28,9 @@ const selectRuled = query<{ after: number; limit: number }, Zone>(`
 
 export function accessAt(db: Reader, path: string): Access {
   const chain = zonesAround(db, fold(path));
-  const open = chain.reduce((around, zone) => isOpen(zone, around), false);
   return {
     path,
-    publicBy: open ? (chain.findLast((zone) => zone.public === 1)?.path ?? null) : null,
+    publicBy: endsOpen(chain) ? (chain.findLast((zone) => zone.public === 1)?.path ?? null) : null,
     restrictedBy: chain.findLast(({ restricted }) => restricted)?.path ?? null,
     grants: inForce(chain).flatMap(({ id }) => grantsOn(db, id)),
     shareLinks: inForce(chain).flatMap(({ id }) => sharesOn(db, id)),

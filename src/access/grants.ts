@@ -7,13 +7,7 @@ import type { Actor } from "./actor.ts";
 import { administer } from "./audit.ts";
 import { placeNamed } from "./place.ts";
 import type { Level } from "./readable.ts";
-import { ownZone, rulesChanged, tidyZone } from "./zones.ts";
-
-/** One of the two is null. */
-export interface Subject {
-  user: number | null;
-  group: number | null;
-}
+import { ownZone, rulesChanged, type Subject, tidyZone } from "./zones.ts";
 
 export interface Grant extends Subject {
   id: number;

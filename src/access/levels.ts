@@ -33,8 +33,13 @@ const selectGranted = query<{ user: number }, { zone: number; level: number }>(`
   ) GROUP BY zone`);
 
 /** Whether a zone is open to anonymous readers, given whether the one around it is. */
-export function isOpen(zone: Zone, around: boolean): boolean {
+function isOpen(zone: Zone, around: boolean): boolean {
   return zone.public === null ? around && !zone.restricted : zone.public === 1;
+}
+
+/** Whether anonymous readers get into the last of these zones, which run from the whole wiki inwards. */
+export function endsOpen(chain: Zone[]): boolean {
+  return chain.reduce((around, zone) => isOpen(zone, around), false);
 }
 
 function levelsFor(db: Reader, { role, user, shares, readOnly, folder }: Standing): Uint8Array {

@@ -4,7 +4,7 @@ import { command } from "../engine/sql.ts";
 import { fold } from "../files/paths.ts";
 import type { Actor } from "./actor.ts";
 import { administer } from "./audit.ts";
-import { isOpen } from "./levels.ts";
+import { endsOpen } from "./levels.ts";
 import { placeNamed } from "./place.ts";
 import { ownZone, rulesChanged, tidyZone, type Zone, zonesAround, zonesWithin } from "./zones.ts";
 
@@ -28,7 +28,7 @@ function closeWithin(tx: Writer, path: string): void {
 }
 
 function isPublic(tx: Writer, path: string): boolean {
-  return zonesAround(tx, fold(path)).reduce((around, zone) => isOpen(zone, around), false);
+  return endsOpen(zonesAround(tx, fold(path)));
 }
 
 function done(tx: Writer): void {

@@ -11,6 +11,7 @@ import { administer } from "./audit.ts";
 import { placeNamed } from "./place.ts";
 import { digest, newSecret } from "./secrets.ts";
 import { checkExpiry } from "./tokens.ts";
+import { isShelved } from "./travel.ts";
 import { isFolderKey, ownZone, tidyZone } from "./zones.ts";
 
 const DEFAULT_LIFE_MS = 30 * DAY_MS;
@@ -110,7 +111,7 @@ export function revokeShare(tx: Writer, actor: Actor, id: number): void {
 /** The address of what a link shares. */
 export function followShare(db: Reader, secret: string): string {
   const path = db.get(selectByHash, { hash: digest(secret), now: Date.now() })?.path;
-  if (path === undefined || path.includes("\n")) {
+  if (path === undefined || isShelved(path)) {
     throw new Refusal("NOT_FOUND", "This link has expired or been revoked, or what it shared is gone.");
   }
   return isFolderKey(path)

@@ -1,9 +1,9 @@
 import { accessFollowers } from "../changes/access-followers.ts";
 import type { Reader, Writer } from "../engine/capabilities.ts";
 import { Refusal } from "../engine/errors.ts";
-import { query } from "../engine/sql.ts";
+import { command, query } from "../engine/sql.ts";
 import type { FileRow } from "../files/files.ts";
-import { fold, rebase } from "../files/paths.ts";
+import { fold, folderOf, type KeyRange, rangeOf, rebase } from "../files/paths.ts";
 import { type Actor, OPERATOR } from "./actor.ts";
 import { audiences, newcomers } from "./audience.ts";
 import { audit } from "./audit.ts";
@@ -13,6 +13,20 @@ import { dropZone, isFolderKey, rekeyZone, zoneAt, zoneById, zonesWithin } from 
 // How rules follow a file that moves, is deleted or comes back.
 
 const selectZone = query<{ id: number }, { zone: number }>("SELECT zone FROM files WHERE id = @id");
+
+type Deleted = { id: number; path: string; zone: number };
+
+const deletedFiles = [
+  { table: "trash", also: ", spelling = NULL" },
+  { table: "former_attachments", also: "" },
+].map(({ table, also }) => ({
+  select: query<KeyRange, Deleted>(
+    `SELECT id, path, zone FROM ${table} WHERE key >= @low AND key < @high AND +zone IS NOT NULL`,
+  ),
+  update: command<Deleted & { key: string }>(
+    `UPDATE ${table} SET path = @path, key = @key, zone = @zone${also} WHERE id = @id`,
+  ),
+}));
 
 export function zoneOfFile(db: Reader, id: number): number {
   return db.one(selectZone, { id }).zone;
@@ -59,17 +73,41 @@ export function watchAudience(tx: Writer, mover: Mover, zones: number[]): (files
  * is merged into an existing one leaves its own behind, or they would fall on files that were there.
  */
 export function carryRules(tx: Writer, from: string, to: string): void {
-  for (const zone of zonesWithin(tx, fold(from))) {
+  // When a folder moves up, a deeper zone may need the key that a shallower one is leaving.
+  for (const zone of zonesWithin(tx, fold(from)).sort((a, b) => a.key.length - b.key.length)) {
     const path = isFolderKey(from) ? rebase(zone.path, from, to) : to;
     const key = fold(path);
-    const occupied = zoneAt(tx, key).key === key || (isFolderKey(key) && holdsFiles(tx, OPERATOR, key));
+    const merges = isFolderKey(key) && !key.startsWith(fold(from)) && holdsFiles(tx, OPERATOR, key);
+    const occupied = merges || zoneAt(tx, key).key === key;
     if (!occupied || key === zone.key) rekeyZone(tx, zone.id, path);
+  }
+  if (isFolderKey(from)) carryDeleted(tx, from, to);
+}
+
+/** What was deleted from a folder goes with it, but not into a zone that more members can read. Visitors never see it. */
+function carryDeleted(tx: Writer, from: string, to: string): void {
+  const audience = audiences(tx);
+  for (const { select, update } of deletedFiles) {
+    for (const deleted of tx.all(select, rangeOf(from))) {
+      const path = rebase(deleted.path, from, to);
+      const key = fold(path);
+      const own = isShelved(zoneById(tx, deleted.zone).key);
+      const zone = own ? deleted.zone : zoneAt(tx, folderOf(key)).id;
+      const before = audience(deleted.zone);
+      if (before.allMembers || !newcomers(before, audience(zone)))
+        tx.run(update, { ...deleted, path, key, zone });
+    }
   }
 }
 
 /** No real path holds a line feed, so no later file can come under this one's rules. */
 function tombstone({ id, path }: Pick<FileRow, "id" | "path">): string {
   return `${path}\n${id}`;
+}
+
+/** Whether a zone with this path holds the rules of a deleted file. */
+export function isShelved(path: string): boolean {
+  return path.includes("\n");
 }
 
 /** Call it when a file is deleted. Its own rules, if it has any, stay with it and leave its path. */

@@ -18,6 +18,12 @@ export interface Zone {
   restricted: number;
 }
 
+/** A member or a group: one of the two is null. */
+export interface Subject {
+  user: number | null;
+  group: number | null;
+}
+
 export const ZONE_COLUMNS = "id, key, path, public, restricted";
 
 function rezoning(table: string): Command<KeyRange & { from: number; to: number }> {
@@ -42,6 +48,9 @@ const selectUnused = query<{ id: number }, { key: string }>(`
   SELECT key FROM zones WHERE id = @id AND key <> '' AND public IS NULL AND NOT restricted
     AND NOT EXISTS (SELECT 1 FROM grants WHERE zone = @id) AND NOT EXISTS (SELECT 1 FROM shares WHERE zone = @id)
     AND NOT EXISTS (SELECT 1 FROM tokens WHERE zone = @id)`);
+const selectRuledFor = query<Subject, { zone: number }>(`
+  SELECT zone FROM grants WHERE user = @user UNION SELECT zone FROM grants WHERE group_id = @group
+  UNION SELECT zone FROM tokens WHERE user = @user AND +zone IS NOT NULL`);
 const rezoneFiles = rezoning("files");
 const rezoneDeleted = [rezoning("trash"), rezoning("former_attachments")];
 const renewEpoch = command<NoParams>(
@@ -107,6 +116,14 @@ export function tidyZone(tx: Writer, id: number): void {
   // A deleted file keeps its zone when that moves, so its key may lie anywhere.
   for (const rezone of rezoneDeleted) tx.run(rezone, { ...rangeOf(""), from: id, to });
   dropZone(tx, id);
+}
+
+/** `remove` deletes the member or group, and so their grants and tokens. Zones that had no other rule go too. */
+export function removeSubject(tx: Writer, subject: Subject, remove: () => void): void {
+  const ruled = tx.all(selectRuledFor, subject);
+  remove();
+  for (const { zone } of ruled) tidyZone(tx, zone);
+  rulesChanged(tx);
 }
 
 /** No file, deleted or not, may still be in it. */

@@ -1,6 +1,6 @@
 import { type Actor, requireRole } from "../access/actor.ts";
 import { administer } from "../access/audit.ts";
-import { rulesChanged } from "../access/zones.ts";
+import { removeSubject, rulesChanged } from "../access/zones.ts";
 import type { Reader, Writer } from "../engine/capabilities.ts";
 import { Refusal } from "../engine/errors.ts";
 import { command, query } from "../engine/sql.ts";
@@ -73,8 +73,7 @@ export function nameGroup(tx: Writer, actor: Actor, id: number | null, written: 
 
 export function removeGroup(tx: Writer, actor: Actor, id: number): void {
   administer(tx, actor, "delete group", { name: requireGroup(tx, actor, id).name });
-  tx.run(deleteGroup, { id });
-  rulesChanged(tx);
+  removeSubject(tx, { user: null, group: id }, () => tx.run(deleteGroup, { id }));
 }
 
 export function setMembership(tx: Writer, actor: Actor, membership: Membership, belongs: boolean): Group {

@@ -1,6 +1,6 @@
 import { type Actor, type Role, requireRole } from "../access/actor.ts";
 import { administer, audit } from "../access/audit.ts";
-import { rulesChanged } from "../access/zones.ts";
+import { removeSubject, rulesChanged } from "../access/zones.ts";
 import type { Reader, Writer } from "../engine/capabilities.ts";
 import { Refusal } from "../engine/errors.ts";
 import { command, type NoParams, query } from "../engine/sql.ts";
@@ -109,7 +109,6 @@ export function renameMember(tx: Writer, actor: Actor, id: number, name: string)
 export function removeMember(tx: Writer, actor: Actor, id: number): void {
   const user = requireUser(tx, actor, id);
   administer(tx, actor, "remove member", { login: user.login });
-  tx.run(deleteUser, { id });
+  removeSubject(tx, { user: id, group: null }, () => tx.run(deleteUser, { id }));
   keepAnAdmin(tx, user);
-  rulesChanged(tx);
 }

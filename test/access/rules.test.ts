@@ -16,6 +16,8 @@ const move = (client, from, to, confirm = false, field = "moveNote") =>
   client.request(
     `mutation { ${field}(from: "${from}", to: "${to}", confirm: ${confirm}) ${field === "moveNote" ? "{ path }" : ""} }`,
   );
+const ruled = async (wiki) =>
+  (await wiki.ok("{ accessRules { nodes { path } } }")).accessRules.nodes.map(({ path }) => path);
 const soon = () => new Date(Date.now() + 2000).toISOString();
 
 async function tokenOf(client, wiki, input) {
@@ -69,6 +71,18 @@ describe("grants", () => {
       null,
       "FORBIDDEN",
     ]);
+  });
+
+  it("leave nothing on their places when their member or group goes", async () => {
+    const wiki = await server.wiki({ "A/1.md": "", "B/1.md": "", "C/1.md": "", "HR/Pay.md": "" });
+    const member = await join(server, wiki, "ed");
+    await wiki.ok('mutation { createGroup(name: "Payroll") { id } }');
+    await restrict(wiki, "HR");
+    for (const path of ["A", "HR"]) await grant(wiki, path, `member: ${member.id}`, "READ");
+    await grant(wiki, "B", "group: 1", "READ");
+    await tokenOf(member, wiki, 'folder: "C"');
+    await wiki.ok(`mutation { removeMember(member: ${member.id}) deleteGroup(group: 1) }`);
+    expect(await ruled(wiki)).toEqual(["", "HR/"]);
   });
 
   it("are shown to those who may write in a place, and to no other member", async () => {
@@ -175,6 +189,24 @@ describe("a move", () => {
       [],
       ["A.md", "Top.md"],
     ]);
+  });
+
+  it("takes rules along to the places that the folder's own files are leaving", async () => {
+    const wiki = await server.wiki({ "V/X.md": "", "V/V/X.md": "", "V/HR/A.md": "", "V/V/HR/B.md": "" });
+    for (const path of ["V/X.md", "V/V/X.md", "V/V/HR"]) await restrict(wiki, path);
+    expect((await move(wiki, "V", "", false, "moveFolder")).errors).toBeUndefined();
+    expect(await ruled(wiki)).toEqual(["", "X.md", "V/X.md", "V/HR/"]);
+    expect(await paths(await wiki.as("editor"))).toEqual(["HR/A.md"]);
+  });
+
+  it("needs no confirming on account of a token that has expired", async () => {
+    const wiki = await server.wiki({ "HR/Pay.md": "", "Inbox/A.md": "" });
+    for (const path of ["HR", "Inbox"]) await restrict(wiki, path);
+    const token = await tokenOf(wiki, wiki, `role: VIEWER, folder: "Inbox", expiresAt: "${soon()}"`);
+    await expect
+      .poll(async () => (await token.request("{ __typename }")).status, { timeout: 20_000 })
+      .toBe(401);
+    expect((await move(wiki, "HR/Pay.md", "Inbox/Pay.md")).errors).toBeUndefined();
   });
 
   it("is refused for a folder that holds something the editor cannot read, without naming it", async () => {
@@ -303,10 +335,7 @@ it("opens by a share link only the attachments that an admin added, until the li
 
   await wiki.ok("mutation { revokeShareLink(id: 1) }");
   expect(await statuses(guest)).toEqual([404, 404, 404]);
-  expect((await wiki.ok("{ accessRules { nodes { path } } }")).accessRules.nodes).toEqual([
-    { path: "" },
-    { path: "Trip/Own.md" },
-  ]);
+  expect(await ruled(wiki)).toEqual(["", "Trip/Own.md"]);
 });
 
 it("keeps a deleted attachment under its folder's rules, as they come, move and go", async () => {
@@ -324,7 +353,26 @@ it("keeps a deleted attachment under its folder's rules, as they come, move and 
   expect((await move(wiki, "Board", "Directors", false, "moveFolder")).errors).toBeUndefined();
   expect([await listed(), (await restoring()).code]).toEqual([[], "NOT_FOUND"]);
   await restrict(wiki, "Directors", false);
-  expect((await restoring()).data.restoreAttachment.path).toBe("Board/pay.csv");
+  expect((await restoring()).data.restoreAttachment.path).toBe("Directors/pay.csv");
+});
+
+it("takes deleted notes along with their folder, but never to where more members would see them", async () => {
+  const notes = ["Team/Gone.md", "Team/Own.md", "Old/Gone.md", "HR/Sub/Gone.md"];
+  const kept = ["Team/A.md", "Old/A.md", "HR/Sub/A.md"];
+  const wiki = await server.wiki(Object.fromEntries([...notes, ...kept].map((path) => [path, ""])));
+  const trash = async (client) =>
+    (await client.ok("{ trash { nodes { path } } }")).trash.nodes.map(({ path }) => path).reverse();
+  await restrict(wiki, "HR");
+  await wiki.publish("Team/Own.md");
+  for (const path of notes) await wiki.remove(path);
+
+  await move(wiki, "Team", "Board", false, "moveFolder");
+  await restrict(wiki, "Board");
+  await move(wiki, "Old", "HR/Old", false, "moveFolder");
+  await move(wiki, "HR/Sub", "Open", true, "moveFolder");
+  expect(await trash(await wiki.as("editor"))).toEqual([]);
+  expect(await trash(wiki)).toEqual(["Board/Gone.md", "Board/Own.md", "HR/Old/Gone.md", "HR/Sub/Gone.md"]);
+  expect(await paths(await wiki.as("editor"))).toEqual(["Open/A.md"]);
 });
 
 it("keeps the last admin", async () => {

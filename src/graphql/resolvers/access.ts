@@ -12,6 +12,7 @@ import {
   type Share,
   zonesOfShare,
 } from "../../access/shares.ts";
+import { isShelved } from "../../access/travel.ts";
 import { withheldAttachments } from "../../access/withheld.ts";
 import { groupById } from "../../people/groups.ts";
 import { userById } from "../../people/users.ts";
@@ -66,7 +67,7 @@ export const access: Area = {
     level: ({ level }) => (level === WRITE ? "WRITE" : "READ"),
   },
   ShareLink: {
-    path: ({ path }) => (path.includes("\n") ? null : path),
+    path: ({ path }) => (isShelved(path) ? null : path),
     withheldAttachments: ({ id, path }, _, { db }) => withheldAttachments(db, path, zonesOfShare(db, id)),
   },
   AuditEntry: { details: ({ details }) => JSON.parse(details) },
