@@ -18,7 +18,7 @@ groups:
           summary: More work arrives than a database thread can do. A restart does not help.
 
       - alert: CarrelHttpThreadSaturated
-        expr: nodejs_eventloop_lag_p90_seconds{job="carrel"} > 0.1
+        expr: rate(carrel_http_busy_seconds_total[5m]) > 0.9
         for: 5m
         labels: { severity: warning }
         annotations:
@@ -100,7 +100,7 @@ groups:
           summary: Litestream does not stay running.
 
       - alert: CarrelRestoreDrillFailed
-        expr: carrel_restore_drill_failed > 0
+        expr: carrel_condition{condition="drill_failed"} > 0
         labels: { severity: critical }
         annotations:
           summary: A trial restore from the replica failed.

@@ -12,3 +12,11 @@ export function momentOf(text: string): number {
 export function dayOrMomentOf(text: string): number {
   return momentOf(text.includes(":") ? text : `${text}T00:00Z`);
 }
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** The milliseconds in a span such as 90s, 15m, 12h or 30d, or else NaN. */
+export function spanOf(text: string): number {
+  const [, count, unit = ""] = /^(\d{1,6})([smhd])$/.exec(text) ?? [];
+  return Number(count) * Number(UNIT_MS[unit]);
+}

@@ -4,6 +4,7 @@ import { log } from "./engine/log.ts";
 import { type FolderLock, lockFolder } from "./engine/tenants/folder.ts";
 import { originAt, recordAddress } from "./http/address.ts";
 import { MAIN_TENANT } from "./http/tenant-router.ts";
+import { startObserving } from "./observe/observer.ts";
 import { eraseAfterGrace } from "./operator/grace.ts";
 import { operatorOf } from "./operator/operator.ts";
 import { offerOperator } from "./operator/socket.ts";
@@ -78,15 +79,13 @@ export async function runServer(settings: Settings): Promise<void> {
     // The threads start first, and load their code while this one loads its own.
     const engine = startEngine(settings, { background: true });
     closers.push(() => engine.stop());
-    const [{ startHttp }, { startObserving }, drills] = await Promise.all([
+    const [{ startHttp }, drills] = await Promise.all([
       import("./http/server.ts"),
-      import("./observe/start.ts"),
       backup?.follow(engine),
       import("./log.ts").then(({ startLog }) => startLog(settings.logLevel)),
     ]);
     closers.push(() => drills?.stop());
-    const observing = startObserving(engine);
-    closers.push(() => observing.close());
+    closers.push(startObserving(engine));
     await ensureTenant(engine, settings);
     closers.push(eraseAfterGrace(engine, settings));
     closers.push((await offerOperator(settings.data, operatorOf(engine, settings))).close);

@@ -5,7 +5,14 @@ import { log } from "../engine/log.ts";
 import type { Catalog } from "../engine/tenants/catalog.ts";
 import { pendingErasures } from "../engine/tenants/removal.ts";
 import type { Lease } from "./replica/lease.ts";
-import { EMPTY, type Manifest, nextManifest, readManifest, writeManifest } from "./replica/manifest.ts";
+import {
+  EMPTY,
+  fileIds,
+  type Manifest,
+  nextManifest,
+  readManifest,
+  writeManifest,
+} from "./replica/manifest.ts";
 import type { Relation, Serial } from "./replica/serial.ts";
 import { folderOf, type Store } from "./replica/store.ts";
 
@@ -14,10 +21,6 @@ const SWEEP_EVERY_MS = 3_600_000;
 const MARK_AFTER_MS = 2000;
 /** A quiet server finds out this soon that its replica has been emptied. */
 const MARK_EVERY_MS = 60_000;
-
-function fileIds({ tenants }: Manifest): Set<string> {
-  return new Set(tenants.flatMap(({ files }) => files.map(({ id }) => id)));
-}
 
 /** Keeps the replica's list of tenants in step with the catalogue. */
 export class Listing {
@@ -156,7 +159,7 @@ export class Listing {
 
   private hold(manifest: Manifest): void {
     this.manifest = manifest;
-    this.listed = fileIds(manifest);
+    this.listed = new Set(fileIds(manifest.tenants));
     for (const id of [...this.listed, ...manifest.discard]) this.copied.delete(id);
   }
 }

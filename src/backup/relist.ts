@@ -1,9 +1,9 @@
+import { each } from "../each.ts";
 import { messageOf, Refusal } from "../engine/errors.ts";
 import { log } from "../engine/log.ts";
 import { standingIn } from "../engine/tenants/reconcile.ts";
 import type { Standing } from "../engine/tenants/standing.ts";
 import { download, type Source, timesOf } from "./download.ts";
-import { each } from "./each.ts";
 import { EMPTY, type Manifest, readManifest } from "./replica/manifest.ts";
 import { folderOf, TENANTS } from "./replica/store.ts";
 import { withScratchFile } from "./scratch.ts";

@@ -10,6 +10,8 @@ const LINGER_MS = 35_000;
 const MOST_LINGERING = 200;
 const BACKLOG_AT_ONCE = 4;
 const TICK_MS = 250;
+/** With nothing to send, a tick has only the replica's marks to make. */
+const QUIET_TICK_MS = 2000;
 const REVIEW_MS = 30_000;
 const ATTEMPTS = 4;
 const RELEASE_MS = 5000;
@@ -32,16 +34,15 @@ export class Replicator implements Follower {
   private readonly released = new Set<string>();
   /** Tenants that were changed while no server ran, or just before a crash. */
   private backlog: string[] = [];
-  private readonly timers: NodeJS.Timeout[] = [];
+  private nextTick: NodeJS.Timeout | undefined;
+  private reviews: NodeJS.Timeout | undefined;
 
   constructor(readonly route: Route) {}
 
   start(): void {
     this.route.listing.startedOver = () => this.fillBacklog();
-    this.timers.push(
-      setInterval(() => this.tick(), TICK_MS),
-      setInterval(() => this.review(), REVIEW_MS),
-    );
+    this.nextTick = setTimeout(() => this.tick(), TICK_MS);
+    this.reviews = setInterval(() => this.review(), REVIEW_MS);
     this.review();
   }
 
@@ -81,7 +82,8 @@ export class Replicator implements Follower {
 
   async finish(): Promise<void> {
     const { engine, daemon, listing } = this.route;
-    for (const timer of this.timers) clearInterval(timer);
+    clearTimeout(this.nextTick);
+    clearInterval(this.reviews);
     const unsent = engine.catalog.unsentIds();
     let late = false;
     const work = async (): Promise<void> => {
@@ -123,6 +125,8 @@ export class Replicator implements Follower {
     }
     for (const id of this.backlog.splice(0, Math.max(BACKLOG_AT_ONCE - underWay, 1)))
       if (!this.released.has(id)) this.shipment(id).changed();
+    const quiet = this.shipments.size + this.backlog.length === 0;
+    this.nextTick = setTimeout(() => this.tick(), quiet ? QUIET_TICK_MS : TICK_MS);
   }
 
   private forget(shipment: Shipment): Promise<void> {

@@ -1,10 +1,10 @@
+import { each } from "../each.ts";
 import { messageOf, Refusal } from "../engine/errors.ts";
 import { log } from "../engine/log.ts";
 import type { Arrived } from "../engine/tenants/lifecycle.ts";
 import { checkName, newStanding, type Standing } from "../engine/tenants/standing.ts";
 import type { CarrelEngine } from "../tasks/engine.ts";
 import { download, downloadAt, fileAt, type Source } from "./download.ts";
-import { each } from "./each.ts";
 import { litestreamVersion } from "./litestream/process.ts";
 import { listReplica } from "./relist.ts";
 import { storeAt } from "./replica/address.ts";

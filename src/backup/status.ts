@@ -44,3 +44,8 @@ export function replicationOf(engine: CarrelEngine): Replication | undefined {
 export function replicationStatus(engine: CarrelEngine): ReplicationStatus | undefined {
   return replicationOf(engine)?.status();
 }
+
+/** In seconds. */
+export function largestLag({ tenants }: ReplicationStatus): number {
+  return tenants.reduce((most, { lagSeconds }) => Math.max(most, lagSeconds), 0);
+}

@@ -37,6 +37,16 @@ export function printable(text: string): string {
   );
 }
 
+/** The command goes on, and exits with 1. */
+export function fail(message: string): void {
+  console.error(`error: ${printable(message)}`);
+  process.exitCode = 1;
+}
+
+export function shownTime(at: number | null): string | null {
+  return at === null ? null : new Date(at).toISOString();
+}
+
 type Row = Record<string, string | number | boolean | null>;
 
 function columns(rows: Row[]): string {

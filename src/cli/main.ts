@@ -3,13 +3,17 @@ import { Command } from "commander";
 import { messageOf } from "../engine/errors.ts";
 import { logTo } from "../engine/log.ts";
 import { packageFile } from "../package-files.ts";
-import { examples, printable } from "./command.ts";
+import { examples, fail } from "./command.ts";
 import { backupCommands } from "./commands/backup.ts";
 import { cron, jobs } from "./commands/jobs.ts";
-import { observeCommands } from "./commands/observe/index.ts";
-import { schemaCommands } from "./commands/schema.ts";
+import { config } from "./commands/observe/config.ts";
+import { doctor } from "./commands/observe/doctor.ts";
+import { limits } from "./commands/observe/limits.ts";
+import { stats } from "./commands/observe/stats.ts";
+import { status } from "./commands/observe/status.ts";
+import { schema } from "./commands/schema.ts";
 import { serve } from "./commands/serve.ts";
-import { syncCommands } from "./commands/sync.ts";
+import { sync } from "./commands/sync.ts";
 import { tenant } from "./commands/tenant.ts";
 import { token } from "./commands/token.ts";
 import { user } from "./commands/user.ts";
@@ -36,12 +40,16 @@ for (const command of [
   user,
   token,
   ...vaultCommands,
-  ...syncCommands,
+  sync,
   ...backupCommands,
   jobs,
   cron,
-  ...observeCommands,
-  ...schemaCommands,
+  status,
+  doctor,
+  config,
+  limits,
+  stats,
+  schema,
 ])
   program.addCommand(command);
 
@@ -58,6 +66,5 @@ process.stdout.on("error", () => {});
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`error: ${printable(messageOf(error))}`);
-  process.exitCode = 1;
+  fail(messageOf(error));
 }

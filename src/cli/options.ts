@@ -19,13 +19,13 @@ function seconds(text: string): number {
   throw new InvalidArgumentError("It must be a number of seconds, from 0.01 to 86400.");
 }
 
-function filled(text: string): string {
+export function filled(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("It cannot be empty.");
   return text;
 }
 
 function domain(text: string): string {
-  const name = /[/:]/.test(text) ? "" : domainToASCII(text.replace(/\.$/, ""));
+  const name = /[/:?#@*\\]/.test(text) ? "" : domainToASCII(text.replace(/\.$/, ""));
   if (!name) throw new InvalidArgumentError("It must be a bare host name, such as wiki.example.org.");
   return name;
 }

@@ -5,7 +5,7 @@ import { connect } from "../sync/http.ts";
 import { syncPass } from "../sync/pass.ts";
 import { type Outcome, openSession } from "../sync/session.ts";
 import { keepSynced } from "../sync/watch.ts";
-import { printable } from "./command.ts";
+import { fail, printable } from "./command.ts";
 
 export interface SyncOptions {
   url: URL;
@@ -74,8 +74,8 @@ export async function runSync(folder: string, token: string, options: SyncOption
     // Sync can be cut off at any point, so there is nothing to finish.
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(0));
     await keepSynced(session, deletions, conclude).catch((error) => {
-      console.error(`error: ${printable(messageOf(error))}`);
-      process.exit(1);
+      fail(messageOf(error));
+      process.exit();
     });
   }
   try {

@@ -28,6 +28,8 @@ export class Engine<Reads extends ReadTasks, Works extends WorkTasks> {
   readonly lifecycle: Lifecycle;
   readonly files: FileThreads;
   follower: Follower | undefined;
+  /** Hears that a tenant has come, gone or changed its standing. */
+  onCatalogChange: (() => void) | undefined;
   private readonly byName = new Map<string, ListedTenant>();
   private readonly byDomain = new Map<string, ListedTenant>();
   private readonly readers: [Thread, ...Thread[]];
@@ -51,6 +53,7 @@ export class Engine<Reads extends ReadTasks, Works extends WorkTasks> {
       changed: (pages) => {
         this.byName.clear();
         this.byDomain.clear();
+        this.onCatalogChange?.();
         if (pages) for (const listener of this.listeners) listener.anythingMayHaveChanged();
       },
     });

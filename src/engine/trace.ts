@@ -46,11 +46,7 @@ export interface Budget {
   slowMs?: number | undefined;
 }
 
-export function budgetOf(ms: number): Budget {
-  return { deadline: Date.now() + ms, trace: newTrace() };
-}
-
 /** For the engine's own few statements, which nobody waits for. */
 export function unhurried(): Budget {
-  return budgetOf(Number.POSITIVE_INFINITY);
+  return { deadline: Number.POSITIVE_INFINITY, trace: newTrace() };
 }

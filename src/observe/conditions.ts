@@ -14,6 +14,7 @@ export const REMEDIES = {
     "`carrel limits set`.",
   replication_behind:
     "Check the replica's address, credentials and free space. Litestream's lines are in the log.",
+  drill_failed: "Take a copy with `carrel backup`, and do not trust the replica until `carrel drill` passes.",
 };
 
 export type ConditionName = keyof typeof REMEDIES;

@@ -110,16 +110,10 @@ function replication(status: ReplicationStatus | null, serving: boolean): (Probl
     ];
   if (!status)
     return [warning("There is no replica, so losing the disk loses everything.", "Serve with --replica.")];
-  const { running, outdated, version, drill } = status;
+  const { running, outdated, version } = status;
   return [
     !running && fault("Litestream is not running.", "Its last lines in the server's log say why."),
     outdated && fault(`Litestream ${version} is too old to be safe.`, "Install a current release."),
-    typeof drill?.error === "string" &&
-      fault(
-        `The last restore drill failed: ${drill.error}`,
-        "Do not trust the replica until a drill passes.",
-        drill.tenant,
-      ),
   ];
 }
 
@@ -217,7 +211,10 @@ export async function examine(
     ),
     ...check(
       "replication",
-      [...named(status, "replication_behind"), ...replication(status.replication, background)],
+      [
+        ...named(status, "replication_behind", "drill_failed"),
+        ...replication(status.replication, background),
+      ],
       `${status.replication?.replica} is up to date.`,
     ),
   ];

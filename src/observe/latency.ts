@@ -1,5 +1,5 @@
 /** Buckets for each doubling, so a percentile is within a tenth of the true value. */
-export const STEPS = 4;
+const STEPS = 4;
 
 const LOWEST_POWER = -5;
 const HIGHEST_POWER = 17;
@@ -18,7 +18,7 @@ export function bucketOf(ms: number): number {
 }
 
 /** In milliseconds. */
-export function boundOf(bucket: number): number {
+function boundOf(bucket: number): number {
   return 2 ** (bucket / STEPS + LOWEST_POWER);
 }
 

@@ -1,4 +1,7 @@
+import { performance } from "node:perf_hooks";
 import { collectDefaultMetrics, type Metric, Registry } from "prom-client";
+import { largestLag } from "../backup/status.ts";
+import { LONGEST_TIMER_MS } from "../engine/policy.ts";
 import { REMEDIES } from "./conditions.ts";
 import type { Costs } from "./costs.ts";
 import type { Status } from "./health.ts";
@@ -75,7 +78,9 @@ function ofThreads(threads: ThreadLoad[]): Family[] {
   const replaced = (["died", "stuck"] as const).flatMap((cause) =>
     each((load) => load.replaced[cause], { cause }),
   );
+  const busy = performance.eventLoopUtilization().active / 1000;
   return [
+    family("counter", "http_busy_seconds_total", "Time that the HTTP thread was not waiting for work.", busy),
     family(
       "gauge",
       "queue_depth",
@@ -94,12 +99,11 @@ function ofThreads(threads: ThreadLoad[]): Family[] {
 
 function ofReplication(replication: Status["replication"]): Family[] {
   if (!replication) return [];
-  const { running, restarts, tenants, waiting, drill } = replication;
-  const lag = tenants.reduce((most, { lagSeconds }) => Math.max(most, lagSeconds), 0);
+  const { running, restarts, waiting, drill } = replication;
   return [
     family("gauge", "replication_up", "Whether Litestream is running.", Number(running)),
     family("counter", "replication_restarts_total", "Times that Litestream was started again.", restarts),
-    family("gauge", "replication_lag_seconds", "The largest lag of any tenant.", lag),
+    family("gauge", "replication_lag_seconds", "The largest lag of any tenant.", largestLag(replication)),
     family("gauge", "replication_waiting_tenants", "Closed tenants with changes to send.", waiting),
     family(
       "gauge",
@@ -125,7 +129,10 @@ function ofStatus({ conditions, disk, tenants, largestWalBytes }: Status): Famil
 }
 
 const ofProcess = new Registry();
-collectDefaultMetrics({ register: ofProcess });
+// Sampling the event loop's lag would wake an idle server 100 times a second. Its busy time needs no timer.
+collectDefaultMetrics({ register: ofProcess, eventLoopMonitoringPrecision: LONGEST_TIMER_MS });
+for (const { name } of ofProcess.getMetricsAsArray())
+  if (name.startsWith("nodejs_eventloop_lag_")) ofProcess.removeSingleMetric(name);
 // Gauges whose names say that they are counters, which promtool refuses.
 for (const kind of ["handles", "requests", "resources"])
   ofProcess.removeSingleMetric(`nodejs_active_${kind}_total`);

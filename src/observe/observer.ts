@@ -1,6 +1,8 @@
+import { replicationStatus } from "../backup/status.ts";
 import type { CarrelEngine } from "../tasks/engine.ts";
+import { type Condition, REMEDIES } from "./conditions.ts";
 import type { Costs } from "./costs.ts";
-import { Health } from "./health.ts";
+import { Health, type Status } from "./health.ts";
 import { Tallies } from "./tally.ts";
 
 /** Since the start, for one kind of operation. */
@@ -27,4 +29,21 @@ export function observerOf(engine: CarrelEngine): Observer {
   };
   observers.set(engine, observer);
   return observer;
+}
+
+/** What is wrong now, and the remedies. */
+export async function statusOf(
+  engine: CarrelEngine,
+): Promise<Omit<Status, "conditions"> & { conditions: (Condition & { remedy: string })[] }> {
+  const status = await observerOf(engine).health.status(replicationStatus(engine));
+  return {
+    ...status,
+    conditions: status.conditions.map((each) => ({ ...each, remedy: REMEDIES[each.name] })),
+  };
+}
+
+/** Returns a function to call after the last request and before the engine stops. */
+export function startObserving(engine: CarrelEngine): () => Promise<unknown> {
+  const { health, tallies } = observerOf(engine);
+  return () => Promise.all([health.close(), tallies.close()]);
 }

@@ -1,10 +1,9 @@
-import { replicationStatus } from "../backup/status.ts";
 import type { Canaries } from "../engine/canaries.ts";
 import type { ListedTenant } from "../engine/tenants/catalog.ts";
 import type { Settings } from "../settings.ts";
 import type { CarrelEngine } from "../tasks/engine.ts";
 import { examine } from "./doctor.ts";
-import { observerOf } from "./observer.ts";
+import { observerOf, statusOf } from "./observer.ts";
 import type { Depth } from "./probe-thread.ts";
 import { logsRequests } from "./request-log.ts";
 import type { Period } from "./stats.ts";
@@ -15,9 +14,9 @@ export function observeOperations(
   settings: Settings,
   tenantNamed: (name: string) => ListedTenant,
 ) {
-  const { health, tallies } = observerOf(engine);
+  const { tallies } = observerOf(engine);
   return {
-    status: () => health.status(replicationStatus(engine)),
+    status: () => statusOf(engine),
     doctor: async (depth: Depth, only: string | undefined) =>
       examine(engine, only === undefined ? engine.list() : [tenantNamed(only)], depth),
     settings: async () => settings,

@@ -13,10 +13,12 @@ export function replicationConditions(
   const late = status.tenants.filter(
     ({ lagSeconds, error }) => lagSeconds >= (error === null ? LATE_SECONDS : FAILING_SECONDS),
   );
-  return late.map(({ id, lagSeconds, error }) => ({
-    name: "replication_behind",
-    tenant: nameOf(id),
-    detail:
-      `The replica lacks the last ${seconds(lagSeconds * 1000)}. ${error ?? (status.running ? "" : "Litestream is not running.")}`.trim(),
-  }));
+  const conditions = late.map(({ id, lagSeconds, error }): Condition => {
+    const why = error ?? (status.running ? "" : "Litestream is not running.");
+    const detail = `The replica lacks the last ${seconds(lagSeconds * 1000)}. ${why}`.trim();
+    return { name: "replication_behind", tenant: nameOf(id), detail };
+  });
+  const { drill } = status;
+  if (drill?.error) conditions.push({ name: "drill_failed", tenant: drill.tenant, detail: drill.error });
+  return conditions;
 }

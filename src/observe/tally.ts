@@ -1,3 +1,4 @@
+import { each } from "../each.ts";
 import { log } from "../engine/log.ts";
 import { DAY_MS } from "../engine/queue/upkeep.ts";
 import type { Tenant } from "../engine/tenants/catalog.ts";
@@ -30,7 +31,7 @@ export function today(): number {
   return Math.floor(Date.now() / DAY_MS);
 }
 
-export function newTally(): Tally {
+function newTally(): Tally {
   return { day: today(), operations: new Map(), views: new Map(), missedSearches: new Map() };
 }
 
@@ -85,11 +86,9 @@ export class Tallies {
   async close(): Promise<void> {
     clearTimeout(this.timer);
     const end = Date.now() + STOPPING_MS;
-    const entries = this.open.values();
-    const saveRest = async (): Promise<void> => {
-      for (const { tenant } of entries) if (Date.now() < end) await this.save(tenant, STOPPING_MS);
-    };
-    await Promise.all(Array.from({ length: SAVING_AT_ONCE }, saveRest));
+    await each([...this.open.values()], SAVING_AT_ONCE, async ({ tenant }) => {
+      if (Date.now() < end) await this.save(tenant, STOPPING_MS);
+    });
   }
 
   private tallyOf(tenant: Tenant): Tally {

@@ -1,8 +1,8 @@
 import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { domainToASCII } from "node:url";
-import { each } from "../backup/each.ts";
 import { replicationOf } from "../backup/status.ts";
+import { each } from "../each.ts";
 import { messageOf, Refusal } from "../engine/errors.ts";
 import { log } from "../engine/log.ts";
 import type { ListedTenant } from "../engine/tenants/catalog.ts";

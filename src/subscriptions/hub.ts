@@ -14,13 +14,13 @@ const WAKING = new Set([topic.changes, topic.access, topic.credentials]);
 /** The server's subscribers, by tenant. It runs SQL for them only after a commit, or when a credential expires. */
 export class Hub implements ChangeListener {
   private readonly tenants = new Map<string, { tenant: Tenant; audience: Audience }>();
+  private tending: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly engine: CarrelEngine,
     stopping: AbortSignal,
   ) {
     engine.listen(this);
-    setInterval(() => this.tend(), TEND_MS).unref();
     stopping.addEventListener("abort", () => {
       for (const { audience } of this.tenants.values()) audience.dismiss();
     });
@@ -37,6 +37,7 @@ export class Hub implements ChangeListener {
       this.tenants.get(tenant.id)?.audience ??
       new Audience((asks) => this.engine.read(tenant, "eventRound", asks));
     this.tenants.set(tenant.id, { tenant, audience });
+    this.tending ??= setInterval(() => this.tend(), TEND_MS).unref();
 
     const stream = new EventStream(outgoing);
     // Behind, since a commit may have come between its first read and now.
@@ -66,6 +67,10 @@ export class Hub implements ChangeListener {
   }
 
   private tend(): void {
+    if (this.tenants.size === 0) {
+      clearInterval(this.tending);
+      this.tending = undefined;
+    }
     const now = Date.now();
     for (const { tenant, audience } of this.tenants.values()) {
       const listed = this.engine.find(tenant.name);

@@ -186,10 +186,13 @@ describe.skipIf(!litestream)("a server with a replica", { timeout: 180_000 }, ()
       code: 1,
       stderr: expect.stringContaining("differs in these tables: meta"),
     });
-    const status = async () => (await carrel(["status", "--data", server.data])).stdout;
-    expect(await status()).toMatch(/Last drill .*: The replica differs/);
+    const status = () => carrel(["status", "--data", server.data]);
+    expect(await status()).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(`^drill_failed  ${wiki.name}: The replica differs`),
+    });
     expect(await drill(server, wiki.name)).toBeNull();
-    expect(await status()).toMatch(/Last drill .*: passed/);
+    expect(await status()).toMatchObject({ code: 0, stdout: expect.stringMatching(/Last drill .*: passed/) });
   });
 
   // These two wait for the server's own timers, of 30 and 35 s.

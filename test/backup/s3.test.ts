@@ -74,6 +74,18 @@ describe.skipIf(!litestream || !minio)("a replica in an object store", { timeout
     expect((await second.stop()).code).toBe(0);
   });
 
+  test("its path may hold every character that is allowed", async () => {
+    const server = await serve("wikis/a+b@c=d~e");
+    const { name } = await server.wiki({ "a.md": "first" });
+    expect(await drill(server, name)).toBeNull();
+    const { id } = await server.operate((operator) => operator.deleteTenant(name));
+    expect(await listing()).toContain("<Key>a+b@c=d~e/tenants.json<");
+    expect(await listing()).toContain(`<Key>a+b@c=d~e/tenants/${id}/`);
+    await server.operate((operator) => operator.eraseTenant(id));
+    expect(await listing()).not.toContain(id);
+    await server.stop();
+  });
+
   test("a wrong key or bucket stops the start, and is never taken for an empty replica", async () => {
     await expect(serve("wikis/two", { ...env, AWS_SECRET_ACCESS_KEY: "wrong" })).rejects.toThrow(
       /SignatureDoesNotMatch/,

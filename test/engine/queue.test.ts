@@ -227,3 +227,14 @@ describe("a schedule", () => {
     expect(times.size).toBeGreaterThan(6);
   });
 });
+
+it("gives back the places of jobs that were stopped while their file was locked", async () => {
+  const { engine, create } = startEngine({ policy: { jobsPerThread: 2, lockWaitMs: 50 } });
+  const tenant = await create();
+  for (const name of ["a", "a"]) await tenant.work("enqueue", { name, waitMs: 600_000 });
+  await expect.poll(() => counted(tenant, "start a")).toBe(2);
+  const holder = outsider(tenant.file).exec("BEGIN IMMEDIATE");
+  expect(await codeOf(engine.lifecycle.change(tenant.id, () => ({ state: "frozen" })))).toBe("BUSY");
+  holder.exec("ROLLBACK");
+  await expect.poll(() => counted(tenant, "start a")).toBe(4);
+});

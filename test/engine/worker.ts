@@ -1,5 +1,5 @@
 // A small application on the real engine, with tasks that misbehave on request.
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { workerData } from "node:worker_threads";
 import { Refusal } from "../../src/engine/errors.ts";
 import { onceInSteps } from "../../src/engine/idempotency.ts";
@@ -93,7 +93,16 @@ const job = handles(
   JOB,
   async (
     tenant,
-    { name, waitMs = 0, failures = 0, giveUp = false, later = 0, dieOnce = false },
+    {
+      name,
+      waitMs = 0,
+      failures = 0,
+      giveUp = false,
+      later = 0,
+      dieOnce = false,
+      blockOnceMs = 0,
+      spinMs = 0,
+    },
     { number },
   ) => {
     const started = await tenant.write((tx) => {
@@ -101,6 +110,8 @@ const job = handles(
       return reads.items(tx).filter((value) => value === `start ${name}`).length;
     });
     if (dieOnce && number === 1) process.exit(1);
+    if (number === 1) block(blockOnceMs);
+    for (const end = Date.now() + spinMs; Date.now() < end; ) await nextTurn();
     if (giveUp) throw new GiveUp("Hopeless.");
     if (started <= later) throw new RetryLater("Told to wait.", 5);
     if (started <= failures) throw new Error(`Failure ${started}.`);

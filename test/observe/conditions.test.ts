@@ -1,4 +1,5 @@
 import { closeSync, openSync, renameSync, statSync, writeSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { inTime } from "../../src/engine/sql.ts";
 import { examine } from "../../src/observe/doctor.ts";
@@ -131,6 +132,23 @@ it("names a stuck writer, though it holds the lock and calls pile up, and replac
   await Promise.all(behind);
   await expect.poll(() => codeOf(tenant.work("add", { value: "after" }))).toBe("ok");
   expect([await tenant.items(), await names()]).toEqual([["after"], ["worker_stuck"]]);
+});
+
+it("names a job that sticks on a sleeping thread, which no call waits for, and replaces the thread", async () => {
+  const { engine, tenant, names } = await watched({ deadlineMs: 2000, stuckMs: 1000 });
+  await tenant.work("enqueue", { name: "stuck", blockOnceMs: FOREVER, at: Date.now() + 2000 });
+  await expect.poll(() => engine.writerOf(tenant.id).replaced.stuck, { timeout: 30_000 }).toBe(1);
+  expect(await names()).toEqual(["worker_stuck"]);
+  await expect.poll(tenant.items).toContain("end stuck");
+});
+
+it("does not take a thread for stuck because it sleeps, or because its many short steps leave it no rest", async () => {
+  const { engine, tenant, names } = await watched({ deadlineMs: 1000, stuckMs: 1000 });
+  await tenant.work("enqueue", { name: "restless", spinMs: 3000 });
+  await sleep(3000);
+  await expect.poll(tenant.items).toEqual(["start restless", "end restless"]);
+  expect(engine.threads.map(({ replaced }) => replaced.stuck)).toEqual([0, 0, 0]);
+  expect(await names()).toEqual([]);
 });
 
 it("names a stuck reader", async () => {

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
 import { REMEDIES } from "../../src/observe/conditions.ts";
@@ -10,6 +11,7 @@ import { startServer } from "../support/server.ts";
 
 const PROMTOOL = programAt("promtool");
 const RULES = readFileSync("deploy/alerts.yml", "utf8");
+const RULE_TESTS = readFileSync("test/observe/alerts.yml", "utf8");
 
 const server = await startServer({
   args: ["--operator-port", "0"],
@@ -47,6 +49,15 @@ it("counts requests under labels that neither tenants nor callers can add to", a
   });
 });
 
+it("counts the time that the HTTP thread works, and not the time that it sleeps", async () => {
+  const busy = async () => (await samples()).carrel_http_busy_seconds_total;
+  const [started, before] = [performance.now(), await busy()];
+  await sleep(1000);
+  const worked = (await busy()) - before;
+  expect(worked).toBeGreaterThan(0);
+  expect(worked).toBeLessThan((performance.now() - started) / 1000 - 0.5);
+});
+
 it("reports a condition in the status and in the metrics", async () => {
   const wiki = await server.wiki();
   const holder = new Database(wiki.file).exec("BEGIN IMMEDIATE");
@@ -72,7 +83,10 @@ it("has a rule and a remedy in the docs for each condition, and no rule about a 
     expect(RULES).toContain(`condition="${name}"`);
     expect(docs).toContain(`\`${name}\``);
   }
-  for (const [, alert] of RULES.matchAll(/alert: (\w+)/g)) expect(docs).toContain(`\`${alert}\``);
+  for (const [, alert] of RULES.matchAll(/alert: (\w+)/g)) {
+    expect(docs).toContain(`\`${alert}\``);
+    expect(RULE_TESTS).toContain(`alertname="${alert}"`);
+  }
   const replication = { running: true, restarts: 0, tenants: [], waiting: 0, drill: null };
   const text = await (
     await metricsResponse({ ...JSON.parse(await ask("/status")), replication }, new Map())

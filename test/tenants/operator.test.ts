@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { beforeAll, expect, test, vi } from "vitest";
 import { carrelOk } from "../support/cli.ts";
 import { openStream } from "../support/events.ts";
@@ -152,4 +152,11 @@ test("every standing is rebuilt from the tenants' files if the catalogue is lost
   await server.stop();
   rmSync(`${server.data}/catalog.db`);
   expect(await lists()).toEqual(before);
+});
+
+test("a deletion wakes the server, which erases the tenant as its grace period ends", async () => {
+  const own = await startServer({ args: ["--grace-days", "0"] });
+  const { name, file } = await own.wiki();
+  await own.operate((operator) => operator.deleteTenant(name));
+  await expect.poll(() => existsSync(file), { timeout: 30_000 }).toBe(false);
 });

@@ -49,6 +49,10 @@ export function writeManifest(store: Store, next: Manifest): Promise<void> {
   return store.put(KEY, JSON.stringify(next));
 }
 
+export function fileIds(entries: Entry[]): string[] {
+  return entries.flatMap(({ files }) => files.map(({ id }) => id));
+}
+
 export interface Holdings {
   /** Deleted ones too. */
   tenants: ListedTenant[];
@@ -82,7 +86,6 @@ export function nextManifest(before: Manifest, { tenants, copied, erased, keepFr
   });
   for (const id of erased) unclaimed.delete(id);
   const kept = [...listed.filter(({ files }) => files.length > 0), ...unclaimed.values()];
-  const fileIds = (entries: Entry[]): string[] => entries.flatMap(({ files }) => files.map(({ id }) => id));
   const needed = new Set([...fileIds(kept), ...tenants.map(({ id }) => id)]);
   const known = new Set([...before.discard, ...fileIds(before.tenants), ...copied.keys(), ...erased]);
   return { ...before, tenants: kept, discard: [...known].filter((id) => !needed.has(id)) };

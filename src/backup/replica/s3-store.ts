@@ -1,6 +1,6 @@
 import { AwsClient } from "aws4fetch";
+import { each } from "../../each.ts";
 import { messageOf, Refusal } from "../../engine/errors.ts";
-import { each } from "../each.ts";
 import type { Store } from "./store.ts";
 
 const REQUEST_MS = 15_000;
@@ -43,6 +43,9 @@ export function s3Store({ name, prefix, region, endpoint, ...key }: Bucket): Sto
     throw new Refusal("UNAVAILABLE", `The replica ${address} refused a ${method} (${why}).`);
   }
 
+  /** S3 takes a bare plus in an address for a space. */
+  const pathOf = (key: string): string => `/${key.split("/").map(encodeURIComponent).join("/")}`;
+
   /** The first page of what is in a folder. */
   async function list(folder: string, more = ""): Promise<string> {
     return (
@@ -68,12 +71,12 @@ export function s3Store({ name, prefix, region, endpoint, ...key }: Bucket): Sto
   return {
     address,
     urlOf: (folder) => `s3://${name}/${prefix}${folder}?${query}`,
-    get: (key) => send("GET", `/${prefix}${key}`),
-    put: async (key, text) => void (await send("PUT", `/${prefix}${key}`, text)),
+    get: (key) => send("GET", pathOf(prefix + key)),
+    put: async (key, text) => void (await send("PUT", pathOf(prefix + key), text)),
     folders,
     async removeAll(folder) {
       for (let keys = await firstKeys(folder); keys.length > 0; keys = await firstKeys(folder))
-        await each(keys, 8, (key) => send("DELETE", `/${key}`));
+        await each(keys, 8, (key) => send("DELETE", pathOf(key)));
     },
   };
 }

@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import bytes from "bytes";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Wish } from "../../backup/restore.ts";
 import { momentOf } from "../../moments.ts";
-import { folderCommand, operate, printable, tenantCommand } from "../command.ts";
-import { litestreamOption, replicaOption } from "../options.ts";
+import { fail, folderCommand, operate, tenantCommand } from "../command.ts";
+import { filled, litestreamOption, replicaOption } from "../options.ts";
 
 /** A time without a zone would be hours off on a server whose zone is not the operator's. */
 function time(text: string): number {
@@ -14,11 +15,6 @@ function time(text: string): number {
 }
 
 const oneTenant = new Option("--tenant <name>", "only this tenant").env("CARREL_TENANT");
-
-function fail(message: string): void {
-  console.error(`error: ${printable(message)}`);
-  process.exitCode = 1;
-}
 
 const restore = folderCommand(
   "restore",
@@ -49,10 +45,15 @@ const backup = tenantCommand(
   "copy a tenant to one file, while it is served",
   "backup acme.db --tenant acme",
 )
-  .argument("<file>", "a file that does not exist yet")
+  .argument("<file>", "a file that does not exist yet", filled)
   .action(async (file: string, _, command: Command) => {
     const size = await operate(command, (operator, tenant) => operator.copyTenant(tenant, resolve(file)));
-    console.log(`Wrote ${file} (${bytes(size)}).`);
+    if (existsSync(file)) console.log(`Wrote ${file} (${bytes(size)}).`);
+    else
+      fail(
+        `The server wrote ${file} where this command cannot see it, such as in a /tmp of its own. ` +
+          "Choose a folder that they share, such as the one above the data folder.",
+      );
   });
 
 const drill = folderCommand(

@@ -1,13 +1,9 @@
 import { Command, Option } from "commander";
 import type { JobState } from "../../engine/queue/jobs.ts";
-import { operate, printRows, tenantCommand } from "../command.ts";
+import { operate, printRows, shownTime, tenantCommand } from "../command.ts";
 import { wholeNumber } from "../options.ts";
 
 const STATES: JobState[] = ["QUEUED", "RUNNING", "DONE", "FAILED", "CANCELLED"];
-
-function time(at: number | null): string | null {
-  return at === null ? null : new Date(at).toISOString();
-}
 
 const list = tenantCommand("list", "list jobs, newest first", "jobs list --state failed")
   .addOption(
@@ -27,7 +23,7 @@ const list = tenantCommand("list", "list jobs, newest first", "jobs list --state
       };
       const found = await operate(command, (operator, tenant) => operator.read(tenant, "listJobs", filter));
       const rows = found.map(({ id, kind, state, attempts, createdAt, error }) => {
-        return { id, kind, state, attempts, created: time(createdAt), error };
+        return { id, kind, state, attempts, created: shownTime(createdAt), error };
       });
       printRows(rows, options.json);
     },
@@ -80,7 +76,7 @@ const schedules = tenantCommand("list", "list the schedules", "cron list")
         name,
         expression,
         zone: timeZone,
-        next: time(nextAt),
+        next: shownTime(nextAt),
       })),
       json,
     );

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { Refusal } from "../../engine/errors.ts";
 import { examples } from "../command.ts";
+import { filled } from "../options.ts";
 import type { SyncOptions } from "../run-sync.ts";
 
 function graphqlUrl(written: string): URL {
@@ -11,9 +12,9 @@ function graphqlUrl(written: string): URL {
   );
 }
 
-const sync = new Command("sync")
+export const sync = new Command("sync")
   .description("keep a folder of notes and attachments in step with a wiki, in both directions")
-  .argument("<dir>", "the folder, which is made if it is missing")
+  .argument("<dir>", "the folder, which is made if it is missing", filled)
   .requiredOption("--url <url>", "the wiki's GraphQL address", graphqlUrl)
   .option("--watch", "keep running, and sync each change on either side", false)
   .addOption(
@@ -37,9 +38,6 @@ const sync = new Command("sync")
       const fix = "Set CARREL_TOKEN to a token from the wiki's settings, or from `carrel token create`.";
       throw new Refusal("UNAUTHENTICATED", fix);
     }
-    if (folder === "") throw new Refusal("BAD_INPUT", "The folder's name is empty.");
     const { runSync } = await import("../run-sync.ts");
     await runSync(folder, token, options);
   });
-
-export const syncCommands: Command[] = [sync];

@@ -3,7 +3,7 @@ import bytes from "bytes";
 import { Command } from "commander";
 import { Refusal } from "../../engine/errors.ts";
 import type { Operator } from "../../operator/operator.ts";
-import { folderCommand, operate, printRows } from "../command.ts";
+import { folderCommand, operate, printRows, shownTime } from "../command.ts";
 
 type Options = { as?: string };
 
@@ -50,7 +50,7 @@ const list = folderCommand("list", "list the tenants and their files", "tenant l
       const rows = tenants.map(({ name, id, deletedAt }) => ({
         name,
         id,
-        deleted: new Date(deletedAt ?? 0).toISOString(),
+        deleted: shownTime(deletedAt),
       }));
       return printRows(rows, json);
     }

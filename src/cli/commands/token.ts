@@ -1,16 +1,12 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { ROLES, type Role } from "../../access/actor.ts";
 import type { TokenRequest } from "../../access/tokens.ts";
-import { dayOrMomentOf } from "../../moments.ts";
-import { operate, printRows, tenantCommand } from "../command.ts";
+import { dayOrMomentOf, spanOf } from "../../moments.ts";
+import { operate, printRows, shownTime, tenantCommand } from "../command.ts";
 import { wholeNumber } from "../options.ts";
 
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
-
 function expiry(text: string): number {
-  const [, count, unit = ""] = /^(\d{1,5})([mhd])$/.exec(text) ?? [];
-  if (count) return Date.now() + Number(count) * Number(UNIT_MS[unit]);
-  const moment = dayOrMomentOf(text);
+  const moment = Date.now() + spanOf(text) || dayOrMomentOf(text);
   if (moment) return moment;
   throw new InvalidArgumentError(
     "It must be a span such as 30d, 12h or 15m, a date, or a time with its zone.",
@@ -41,8 +37,7 @@ const list = tenantCommand("list", "list the tokens, without their secrets", "to
   .action(async ({ json }: { json?: boolean }, command: Command) => {
     const tokens = await operate(command, (operator, tenant) => operator.read(tenant, "listTokens", null));
     const rows = tokens.map(({ id, name, member, role, readOnly, folder, expiresAt }) => {
-      const expires = expiresAt === null ? null : new Date(expiresAt).toISOString();
-      return { id, name, member, role, readOnly: readOnly === 1, folder, expires };
+      return { id, name, member, role, readOnly: readOnly === 1, folder, expires: shownTime(expiresAt) };
     });
     printRows(rows, json);
   });

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Written } from "../../vault/export/disk.ts";
 import type { Outcome } from "../../vault/import/batch.ts";
 import { operate, printable, tenantCommand } from "../command.ts";
-import { settingsOf } from "../options.ts";
+import { filled, settingsOf } from "../options.ts";
 
 /** The rest was done, so a script can tell this from a failure, which is 1. */
 const SOME_SKIPPED = 2;
@@ -48,7 +48,7 @@ const importCommand = tenantCommand(
   "import notes.zip --tenant acme --dry-run",
   "import handbook-main.zip --root handbook-main/docs",
 )
-  .argument("<path>", "a folder or a zip")
+  .argument("<path>", "a folder or a zip", filled)
   .option("--dry-run", "report what would happen, and change nothing", false)
   .option("--root <folder>", "the folder inside <path> that becomes the top of the wiki")
   .addHelpText("after", EXIT_CODES)
@@ -68,7 +68,7 @@ const exportCommand = tenantCommand(
   "export ~/Backup",
   "export acme.zip --tenant acme",
 )
-  .argument("<path>", "a folder, or a file name that ends in .zip")
+  .argument("<path>", "a folder, or a file name that ends in .zip", filled)
   .option("--overwrite", "replace files that are there and differ", false)
   .addHelpText("after", EXIT_CODES)
   .action(async (path: string, { overwrite }: { overwrite: boolean }, command: Command) => {

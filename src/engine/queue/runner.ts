@@ -70,9 +70,11 @@ export class JobRunner {
     await this.idleWithin(DRAIN_MS);
   }
 
+  /** A run that could not be settled gives up its place. The next runner finds its lease, and starts it again. */
   halt(): void {
     this.draining = true;
     clearTimeout(this.timer);
+    for (const run of this.runs) this.end(run);
   }
 
   private async idleWithin(ms: number): Promise<void> {
@@ -143,8 +145,7 @@ export class JobRunner {
   }
 
   private end(run: Run): void {
-    this.runs.delete(run);
-    this.thread.jobSlots.used--;
+    if (this.runs.delete(run)) this.thread.jobSlots.used--;
     if (!run.outcome) run.stop.abort(new RetryLater("The job was cancelled.", 0));
   }
 }

@@ -6,7 +6,7 @@ import type { ThreadSetup } from "../program.ts";
 import { addTrace, type RequestTrace } from "../trace.ts";
 import type { Call, Incoming } from "./messages.ts";
 import type { Sent } from "./parent.ts";
-import { newPulse, watchPulse } from "./pulse.ts";
+import { newPulse, PulseWatch } from "./pulse.ts";
 
 // By default V8 lets each thread's heap grow to four times what it holds before it collects.
 setFlagsFromString("--heap-growing-percent=50");
@@ -43,7 +43,7 @@ export class Thread {
   /** Hears of each call that fails. */
   onFailure: ((tenant: string, error: Error) => void) | undefined;
   private worker: Worker | undefined;
-  private watch: NodeJS.Timeout | undefined;
+  private watch: PulseWatch | undefined;
   // Not a Map, whose old tables link to the newer ones: every request's garbage would survive the young generation.
   private pending: Record<number, Pending> = {};
   private waiting = 0;
@@ -77,7 +77,7 @@ export class Thread {
 
   start(): Worker {
     if (this.worker) return this.worker;
-    const { script, role } = this.setup;
+    const { script, role, policy } = this.setup;
     const pulse = newPulse();
     const worker = new Worker(script, {
       workerData: { ...this.setup, pulse },
@@ -95,7 +95,7 @@ export class Thread {
       this.events.died?.();
       this.abandon();
     });
-    this.watch = watchPulse(pulse, (ms) => this.heardNothingFor(ms));
+    this.watch = new PulseWatch(worker, pulse, policy.stuckMs, (ms) => this.heardNothingFor(ms));
     this.worker = worker;
     return worker;
   }
@@ -126,6 +126,7 @@ export class Thread {
   }
 
   private readonly flush = (): void => {
+    this.watch?.rouse();
     if (this.outbox.length > 0) this.start().postMessage(this.outbox.splice(0));
   };
 
@@ -151,7 +152,8 @@ export class Thread {
   }
 
   private abandon(): void {
-    clearInterval(this.watch);
+    this.watch?.stop();
+    this.watch = undefined;
     this.worker = undefined;
     this.ready = false;
     this.silentMs = 0;

@@ -40,6 +40,15 @@ async function writeWhole(target: string, content: AsyncIterable<Uint8Array>, mo
   }
 }
 
+function makeTop(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    if (!["EEXIST", "ENOTDIR"].includes(codeOf(error))) throw error;
+    throw new Refusal("BAD_INPUT", `${JSON.stringify(folder)} is a file, or lies inside one.`);
+  }
+}
+
 /** Makes the folders above a path. Returns the first that is something else: a link could lead out of `top`. */
 export function makeFolders(top: string, path: string, made: Set<string>): string | undefined {
   for (const folder of foldersAbove(path).map((above) => above.slice(0, -1))) {
@@ -83,7 +92,7 @@ export async function* writeFolder(
     }
   }
 
-  mkdirSync(top, { recursive: true });
+  makeTop(top);
   for await (const file of files) yield await write(file);
 }
 
@@ -93,7 +102,10 @@ export async function* writeZip(
   target: string,
   overwrite: boolean,
 ): AsyncGenerator<Written> {
-  if (!overwrite && lstatSync(target, { throwIfNoEntry: false })) {
+  makeTop(dirname(target));
+  const there = lstatSync(target, { throwIfNoEntry: false });
+  if (there?.isDirectory()) throw new Refusal("CONFLICT", `${JSON.stringify(target)} is a folder.`);
+  if (there && !overwrite) {
     throw new Refusal("CONFLICT", `${JSON.stringify(target)} exists. Pass --overwrite to replace it.`);
   }
   const written: Written[] = [];
@@ -104,7 +116,6 @@ export async function* writeZip(
     }
   }
   const { zipOf } = await import("./zip.ts");
-  mkdirSync(dirname(target), { recursive: true });
   await writeWhole(target, zipOf(noting()), new Date());
   yield* written;
 }

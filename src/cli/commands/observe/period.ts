@@ -1,8 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import { dayOrMomentOf } from "../../../moments.ts";
+import { dayOrMomentOf, spanOf } from "../../../moments.ts";
 import type { Period } from "../../../observe/stats.ts";
-
-const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 export interface NamedPeriod extends Period {
   /** As it was written. */
@@ -11,9 +9,7 @@ export interface NamedPeriod extends Period {
 
 /** An age, or a date in UTC, or a time with its zone. NaN for anything else. */
 function moment(text: string): number {
-  const [, count, unit] = /^(\d+)([smhd])$/.exec(text) ?? [];
-  if (unit) return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
-  return dayOrMomentOf(text);
+  return Date.now() - spanOf(text) || dayOrMomentOf(text);
 }
 
 /** `FROM` or `FROM..TO`. */
