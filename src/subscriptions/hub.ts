@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { topic } from "../changes/topics.ts";
 import type { ChangeListener } from "../engine/engine.ts";
+import { intermittent } from "../engine/intermittent.ts";
 import type { Tenant } from "../engine/tenants/catalog.ts";
 import type { CarrelEngine } from "../tasks/engine.ts";
 import { Audience, type Subscriber } from "./audience.ts";
@@ -14,7 +15,7 @@ const WAKING = new Set([topic.changes, topic.access, topic.credentials]);
 /** The server's subscribers, by tenant. It runs SQL for them only after a commit, or when a credential expires. */
 export class Hub implements ChangeListener {
   private readonly tenants = new Map<string, { tenant: Tenant; audience: Audience }>();
-  private tending: NodeJS.Timeout | undefined;
+  private readonly keepTending = intermittent(TEND_MS, () => this.tend());
 
   constructor(
     private readonly engine: CarrelEngine,
@@ -37,7 +38,7 @@ export class Hub implements ChangeListener {
       this.tenants.get(tenant.id)?.audience ??
       new Audience((asks) => this.engine.read(tenant, "eventRound", asks));
     this.tenants.set(tenant.id, { tenant, audience });
-    this.tending ??= setInterval(() => this.tend(), TEND_MS).unref();
+    this.keepTending();
 
     const stream = new EventStream(outgoing);
     // Behind, since a commit may have come between its first read and now.
@@ -66,11 +67,8 @@ export class Hub implements ChangeListener {
     for (const { audience } of this.tenants.values()) audience.wakeAll();
   }
 
-  private tend(): void {
-    if (this.tenants.size === 0) {
-      clearInterval(this.tending);
-      this.tending = undefined;
-    }
+  /** False once there is nobody to tend. */
+  private tend(): boolean {
     const now = Date.now();
     for (const { tenant, audience } of this.tenants.values()) {
       const listed = this.engine.find(tenant.name);
@@ -80,5 +78,6 @@ export class Hub implements ChangeListener {
         if (subscriber.lapsesAt <= now) audience.wake(subscriber);
       }
     }
+    return this.tenants.size > 0;
   }
 }

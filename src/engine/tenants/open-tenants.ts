@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { intermittent } from "../intermittent.ts";
 import { log } from "../log.ts";
 import { explainFault } from "../storage/faults.ts";
 import type { Catalog } from "./catalog.ts";
@@ -20,6 +21,7 @@ export class OpenTenants {
   private readonly entries = new Map<string, Entry>();
   private readonly withdrawn = new Set<string>();
   private readonly held = new Set<string>();
+  private readonly closeWhenIdle: () => void;
   readonly waker: Waker;
 
   constructor(
@@ -27,7 +29,10 @@ export class OpenTenants {
     private readonly thread: WriterThread,
   ) {
     this.waker = new Waker(catalog, thread.setup, (id) => this.open(id));
-    setInterval(() => this.closeIdle(), Math.min(1000, thread.setup.policy.idleCloseMs / 4));
+    this.closeWhenIdle = intermittent(Math.min(1000, thread.setup.policy.idleCloseMs / 4), () => {
+      this.closeIdle();
+      return this.entries.size > 0;
+    });
   }
 
   async use<T>(id: string, work: (tenant: OpenTenant) => Promise<T>): Promise<T> {
@@ -84,6 +89,7 @@ export class OpenTenants {
       this.catalog.markOpen(id);
       const entry = { tenant: new OpenTenant(id, this.thread), users: 0, usedAt: 0 };
       this.entries.set(id, entry);
+      this.closeWhenIdle();
       entry.tenant.wal.held = this.held.has(id);
       entry.tenant.wake();
       return entry;

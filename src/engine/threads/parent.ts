@@ -6,7 +6,7 @@ import { inspectConnections } from "../storage/connection.ts";
 import { timedOut } from "../storage/faults.ts";
 import { type Budget, newTrace } from "../trace.ts";
 import type { Call, Incoming, Outgoing } from "./messages.ts";
-import { beat, PULSE_MS } from "./pulse.ts";
+import { beat } from "./pulse.ts";
 
 export type Sent = Outgoing & Pick<Budget, "request" | "slowMs">;
 
@@ -42,7 +42,9 @@ export function answerParent(perform: (call: Call, budget: Budget) => unknown): 
       if (performance.now() - heldSince > HOLD_MS) flush();
     }
   });
-  setInterval(beat, PULSE_MS);
+  // Also for an empty batch, which is how the parent asks for a beat.
+  parentPort?.on("message", beat);
+  beat();
   tellParent({ is: "ready" });
 }
 

@@ -3,7 +3,7 @@ import { type Worker, workerData } from "node:worker_threads";
 /** A counter in shared memory that a worker raises whenever it gets on. It needs no message, so no queue hides it. */
 export type Pulse = Int32Array;
 
-export const PULSE_MS = 250;
+const PULSE_MS = 250;
 /** A worker that has been awake for no longer than this since the last look counts as asleep. */
 const STIR_MS = 25;
 

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { codeOf } from "../errors.ts";
+import { intermittent } from "../intermittent.ts";
 import type { ReadTasks, ThreadSetup } from "../program.ts";
 import { type Connection, openConnection } from "../storage/connection.ts";
 import { explainFault, isLocked } from "../storage/faults.ts";
@@ -22,7 +23,10 @@ export function serveReads(setup: ThreadSetup, tasks: ReadTasks): void {
     updateAgeOnGet: true,
     dispose: ({ db }) => db.close(),
   });
-  setInterval(() => open.purgeStale(), policy.idleCloseMs / 4);
+  const closeWhenIdle = intermittent(policy.idleCloseMs / 4, () => {
+    open.purgeStale();
+    return open.size > 0;
+  });
 
   function connect(tenant: string, alone = false): Connection {
     return openConnection(tenantFile(folder, tenant), "reader", {
@@ -40,6 +44,7 @@ export function serveReads(setup: ThreadSetup, tasks: ReadTasks): void {
     try {
       const connection = connect(tenant);
       open.set(tenant, connection);
+      closeWhenIdle();
       return use(connection);
     } catch (error) {
       if (codeOf(error) !== "SQLITE_IOERR_SHMSIZE") throw explainFault(error);
