@@ -19,26 +19,45 @@ function withCrlf(text: string): string {
   return text.replace(/\r?\n/g, "\r\n");
 }
 
-/** The pieces of a text that lie around each of these. */
-function splitAt(text: string, spellings: string[]): string[] {
-  const pieces = spellings.reduce(
-    (found, spelling) => found.flatMap((piece) => piece.split(spelling, MAX_OCCURRENCES + 2)),
-    [text],
+/** Whether what follows a text is more of its last letter: a decomposed accent, or the rest of a Korean syllable. */
+function continuesLetter(text: string, following: string): boolean {
+  const [end, next] = [text.slice(-4), following.slice(0, 1)];
+  return (end + next).normalize() !== end.normalize() + next.normalize();
+}
+
+/** The pieces of a text that lie around each occurrence of one spelling. */
+function splitAt(text: string, spelling: string): string[] {
+  const [first = "", ...rest] = text.split(spelling, MAX_OCCURRENCES + 2);
+  if (rest.length > MAX_OCCURRENCES) {
+    throw new Refusal(
+      "TOO_LARGE",
+      `An oldText is in the note over ${MAX_OCCURRENCES} times. Make it longer.`,
+    );
+  }
+  const pieces = [first];
+  for (const piece of rest)
+    pieces.push(continuesLetter(spelling, piece) ? pieces.pop() + spelling + piece : piece);
+  return pieces;
+}
+
+/** Whether another occurrence begins inside the one at `start`, as "aa" does in "aaa". */
+function overlapsItself(text: string, spelling: string, start: number): boolean {
+  return (
+    text.startsWith(spelling, start) &&
+    text.slice(start + 1, start + 2 * spelling.length - 1).includes(spelling)
   );
-  if (pieces.length <= MAX_OCCURRENCES + 1) return pieces;
-  throw new Refusal("TOO_LARGE", `An oldText is in the note over ${MAX_OCCURRENCES} times. Make it longer.`);
 }
 
 function applyEdit(text: string, { oldText, newText, replaceAll }: Edit, name: string): string {
   const spellings = spellingsIn(text, oldText);
-  if (spellings.length === 0) {
+  const around = spellings.reduce((pieces, form) => pieces.flatMap((piece) => splitAt(piece, form)), [text]);
+  if (around.length === 1) {
     throw new Refusal(
       "BAD_INPUT",
       `${name}.oldText is not in the note. Copy it exactly from read_note, with its spaces and Markdown.`,
     );
   }
-  const around = splitAt(text, spellings);
-  const overlaps = spellings.some((form) => text.includes(form, text.indexOf(form) + 1));
+  const overlaps = spellings.some((form) => overlapsItself(text, form, String(around[0]).length));
   if (!replaceAll && (around.length > 2 || overlaps)) {
     throw new Refusal(
       "BAD_INPUT",

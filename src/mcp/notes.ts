@@ -10,6 +10,8 @@ import { applyEdits, type Edit } from "./edit.ts";
 
 /** In characters. Clients refuse or cut a result much longer than this. */
 const WINDOW = 40_000;
+/** In characters, and within a search's limit on terms even where each character is one. */
+const NAME_SEARCHED = 100;
 
 export interface NoteWindow extends Pick<FileRow, "path" | "title" | "version" | "updatedAt"> {
   content: string;
@@ -19,6 +21,19 @@ export interface NoteWindow extends Pick<FileRow, "path" | "title" | "version" |
   nextOffset: number | null;
 }
 
+/** A model that took a moved note for a deleted one would write a second copy at the old path. */
+export function refuseMoved(db: Reader, actor: Actor, path: string): void {
+  const moved = findMoved(db, actor, path);
+  if (moved)
+    throw new Refusal("NOT_FOUND", `${JSON.stringify(path)} has moved to ${JSON.stringify(moved.path)}.`);
+}
+
+/** A search for the words of a path's name, with none of them taken for an operator. */
+function searchFor(path: string): string {
+  const words = withoutMd(nameOf(path)).slice(0, NAME_SEARCHED).toLowerCase();
+  return words.replace(/[^\p{L}\p{M}\p{N}]+/gu, " ");
+}
+
 /** The note at a path. Where there is none, the refusal names the ones that may have been meant. */
 export function noteMeant(db: Reader, actor: Actor, path: string): FileRow {
   const file = findFile(db, actor, path);
@@ -26,9 +41,8 @@ export function noteMeant(db: Reader, actor: Actor, path: string): FileRow {
   const quoted = JSON.stringify(path);
   if (file)
     throw new Refusal("BAD_INPUT", `${quoted} is an attachment. Only Markdown notes can be read here.`);
-  const moved = findMoved(db, actor, path);
-  if (moved) throw new Refusal("NOT_FOUND", `${quoted} has moved to ${JSON.stringify(moved.path)}.`);
-  const similar = search(db, actor.sight, { query: withoutMd(nameOf(path)), limit: 3, offset: 0 })
+  refuseMoved(db, actor, path);
+  const similar = search(db, actor.sight, { query: searchFor(path), limit: 3, offset: 0 })
     .map(({ id }) => JSON.stringify(fileById(db, actor, id)?.path))
     .join(", ");
   const hint = similar ? `Similar: ${similar}.` : "Find its path with search_notes or list_notes.";

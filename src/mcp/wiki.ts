@@ -15,6 +15,8 @@ export interface Wiki {
   run<Data>(operation: string, variables: Variables): Promise<Data>;
   /** The path of the note that is meant, or a refusal that helps to find it. */
   locate(path: string): Promise<string>;
+  /** Refuses a path that a note has moved away from, and names the new one. */
+  refuseMoved(path: string): Promise<void>;
   read(path: string, offset: number): Promise<NoteWindow>;
   /** The text that a note would have after these edits. */
   edited(path: string, baseVersion: number, edits: Edit[]): Promise<{ path: string; content: string }>;
@@ -38,6 +40,7 @@ export function wikiFor({ env }: TenantContext, credential: Credential): Wiki {
       throw new Refusal(code, errors[0].message, details);
     },
     locate: (path) => engine.read(tenant, "mcpLocate", { credential, path }, trace),
+    refuseMoved: (path) => engine.read(tenant, "mcpRefuseMoved", { credential, path }, trace),
     read: (path, offset) => engine.read(tenant, "mcpRead", { credential, path, offset }, trace),
     edited: (path, baseVersion, edits) =>
       engine.read(tenant, "mcpEdited", { credential, path, baseVersion, edits }, trace),

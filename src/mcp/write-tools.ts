@@ -30,7 +30,10 @@ const save = tool("save_note", {
       .default(0)
       .describe("To replace a note, the version that read_note returned. Leave it out to create one."),
   },
-  run: saved,
+  async run(wiki, input) {
+    if (input.baseVersion > 0) await wiki.refuseMoved(input.path);
+    return saved(wiki, input);
+  },
 });
 
 const edit = tool("edit_note", {

@@ -24,6 +24,13 @@ it("refuses text that occurs more than once, even overlapping, unless all are me
   expect(edit("a\nb a\r\nb", "a\nb", "x", true)).toBe("x x");
 });
 
+it.each(["NFC", "NFD"])("takes no part of a letter for a match, in a note in %s", (form) => {
+  const text = "cafe café 하 한".normalize(form);
+  expect(edit(text, "cafe", "x", true)).toBe("x café 하 한".normalize(form));
+  expect(edit(text, "하", "x")).toBe("cafe café x 한".normalize(form));
+  expect(() => edit("café".normalize(form), "cafe", "x")).toThrow("not in the note");
+});
+
 it("refuses to build a text that no note can hold", () => {
   expect(() => edit("a".repeat(10_000), "a", "b".repeat(100_000), true)).toThrow("past its limit");
   expect(() => edit("a".repeat(10_001), "a", "b", true)).toThrow("over 10000 times");

@@ -124,6 +124,10 @@ it("helps a model that has the wrong path or argument", async () => {
   const { call } = await connect(wiki);
   expect((await call("read_note", { path: "Plan" })).error).toContain('Similar: "Projects/Plan.md"');
   expect((await call("list_backlinks", { path: "Old.md" })).error).toContain('has moved to "New.md"');
+  const stale = { path: "Old.md", content: "mine", baseVersion: 1 };
+  expect((await call("save_note", stale)).error).toContain('has moved to "New.md"');
+  expect((await call("read_note", { path: "-Plan" })).error).toContain('Similar: "Projects/Plan.md".');
+  expect((await call("read_note", { path: "字".repeat(200) })).error).toMatch(/^NOT_FOUND/);
   expect((await call("read_note", { path: "" })).error).toContain("search_notes");
   expect((await call("read_note", { path: "New.md", offset: 5 })).error).toContain("past the note's end");
   expect((await call("save_note", { path: "Idea", content: "" })).error).toContain('did you mean "Idea.md"');

@@ -97,9 +97,19 @@ describe("lists", () => {
       "created",
       "created",
     ]);
-    expect(await mainOf(wiki, "/recent")).toContain('href="/history/A?version=3"');
+    expect(await mainOf(wiki, "/recent")).toContain('href="/history/A?version=3&amp;from=1"');
     expect(await listed(wiki.anonymous, "/recent")).toEqual(["/wiki/A"]);
     expect(await mainOf(wiki.anonymous, "/recent")).not.toMatch(/admin|Gone/);
+  });
+
+  it("offer the graph of a folder that comes after hundreds of notes", async () => {
+    const wiki = await server.wiki({ "Zoo/Ape.md": "" });
+    await Promise.all(
+      [..."abcdefghij"].map(async (name) => {
+        for (let n = 0; n < 21; n++) await wiki.save(`${name}${n}.md`, "");
+      }),
+    );
+    expect(all(await mainOf(wiki, "/graph"), /<option value="([^"]+)"/g)).toEqual(["Zoo/"]);
   });
 
   it("lead through all search results, a page at a time", async () => {

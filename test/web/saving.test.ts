@@ -118,6 +118,23 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
     },
   );
 
+  test("is saved when that is asked for while an earlier save is under way", async () => {
+    const { wiki, page } = await member(server, PLAN, "/edit/Plan");
+    await typeOnLine(page, 1, " more");
+    let release = () => {};
+    const held = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    await page.route("/graphql", (route) => held.then(() => route.continue()));
+    await page.keyboard.press("Control+s");
+    await expectStatus(page, "Saving…");
+    await page.keyboard.type(" still");
+    await page.keyboard.press("Control+Enter");
+    release();
+    await expect.poll(async () => (await wiki.note("Plan.md")).content).toBe("one more still\ntwo\nthree\n");
+    await page.waitForURL("/wiki/Plan");
+  });
+
   test("survives the end of the session", async () => {
     const { wiki, ada, page } = await member(server, PLAN, "/edit/Plan", { expectedErrors: /status of 401/ });
     await typeOnLine(page, 3, " more");

@@ -240,6 +240,36 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await page.waitForURL("/wiki/Public/");
     expect((await wiki.note("Public/Goals.md")).content).toBe("x");
   });
+
+  test("a move leaves alone another note that has taken the path since the page was opened", async () => {
+    const { wiki, page } = await member(server, { "Plan.md": "mine" }, "/wiki/Plan");
+    await page.getByLabel("More actions").click();
+    await button(page, "Rename or move…").click();
+    await page.getByLabel("Name", { exact: true }).fill("Goals");
+    await wiki.move("Plan.md", "Old plan.md");
+    await wiki.save("Plan.md", "theirs");
+    const answered = page.waitForResponse((response) => response.request().postData()?.includes("moveNote"));
+    await button(page, "Move").click();
+    await answered;
+    expect(await wiki.note("Goals.md")).toBeNull();
+    await page.getByText("no longer at").waitFor();
+  });
+
+  test("the key in E's place opens the editor in a layout without Latin letters, but not in Dvorak", async () => {
+    const { page } = await member(server, { "Plan.md": "x" }, "/wiki/Plan");
+    const opens = (key: string) =>
+      page.getByRole("link", { name: "Edit" }).evaluate((link, key) => {
+        let clicked = false;
+        link.onclick = (event) => {
+          event.preventDefault();
+          clicked = true;
+        };
+        const { KeyboardEvent } = link.ownerDocument.defaultView;
+        link.dispatchEvent(new KeyboardEvent("keydown", { key, code: "KeyE", bubbles: true }));
+        return clicked;
+      }, key);
+    expect([await opens("у"), await opens(".")]).toEqual([true, false]);
+  });
 });
 
 describe.skipIf(!CHROMIUM)("on a narrow phone", () => {

@@ -1,26 +1,29 @@
 import { html } from "hono/html";
+import type { Actor } from "../../access/actor.ts";
+import type { Reader } from "../../engine/capabilities.ts";
 import { listFolder } from "../../files/folders.ts";
 import { urlOf } from "../../files/urls.ts";
 import { findNote } from "../../notes/read.ts";
+import type { Html } from "../layout.ts";
 import { folderName, type Route } from "./view.ts";
 
-const FOLDERS_OFFERED = 200;
+/** Of the top folder, whose notes lie between its subfolders. */
+const ENTRIES_READ = 10_000;
+
+const DEPTH_CHOICE = html`<label>Links away <select name="depth"><option>1</option><option>2</option><option>3</option></select></label>`;
+
+function folderChoice(db: Reader, actor: Actor): Html {
+  const options = listFolder(db, actor, "", "", ENTRIES_READ)
+    .filter(({ kind }) => kind === "folder")
+    .map(({ path }) => html`<option value="${path}">${folderName(path)}</option>`);
+  return html`<label>Folder <select name="folder"><option value="">All</option>${options}</select></label>`;
+}
 
 /** `/graph` shows the wiki, and `/graph/NAME` what is near one note. The script fetches the graph itself. */
 export const graphRoute: Route = (db, actor, name) => {
   const centre = name === "" ? undefined : findNote(db, actor, `${name}.md`);
   if (name !== "" && !centre) return undefined;
-  const choice = centre
-    ? html`<label>Links away <select name="depth"><option>1</option><option>2</option><option>3</option></select></label>`
-    : html`<label>Folder <select name="folder"><option value="">All</option>${listFolder(
-        db,
-        actor,
-        "",
-        "",
-        FOLDERS_OFFERED,
-      )
-        .filter(({ kind }) => kind === "folder")
-        .map(({ path }) => html`<option value="${path}">${folderName(path)}</option>`)}</select></label>`;
+  const choice = centre ? DEPTH_CHOICE : folderChoice(db, actor);
   return {
     title: centre ? `Graph around ${centre.title}` : "Graph",
     frame: "wide",

@@ -40,12 +40,19 @@ function isSameWork(a: Change, b: Change | undefined): boolean {
   return a.action === "EDITED" && b?.action === "EDITED" && a.file === b.file && a.author === b.author;
 }
 
+/** The query of the history page that shows the edit at `place`, with the earlier ones that are listed as one with it. */
+function comparison(found: Change[], place: number): string {
+  const newest = found[place] as Change;
+  while (isSameWork(newest, found[place + 1])) place++;
+  return `version=${newest.version}&from=${(found[place] as Change).version - 1}`;
+}
+
 function changes(db: Reader, actor: Actor, after: string): Html {
   const found = listChanges(db, actor, "", Number(after) || Number.MAX_SAFE_INTEGER, LISTED + 1);
   if (found.length === 0) return NOTHING;
   const show = (change: Change, place: number): Html => {
     if (isSameWork(change, found[place - 1])) return html``;
-    const { action, author, at, file, path, oldPath, version } = change;
+    const { action, author, at, file, path, oldPath } = change;
     const from = oldPath && html` from <bdi>${withoutMd(oldPath)}</bdi>`;
     const what = html`<bdi>${author}</bdi> ${action.toLowerCase()} it${from} · ${moment(at)}`;
     const now = fileById(db, actor, file);
@@ -53,7 +60,7 @@ function changes(db: Reader, actor: Actor, after: string): Html {
     const difference =
       action === "EDITED" &&
       now.kind === "note" &&
-      html` · <a href="${noteUrlIn("history", now.path)}?version=${version}">See the change</a>`;
+      html` · <a href="${noteUrlIn("history", now.path)}?${comparison(found, place)}">See the change</a>`;
     return entry(now, html`${what}${difference}`);
   };
   return pagedList(found, LISTED, show, ({ id }) => ({ after: String(id) }));

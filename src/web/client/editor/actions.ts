@@ -1,6 +1,7 @@
 import { startCompletion } from "@codemirror/autocomplete";
 import { openSearchPanel } from "@codemirror/search";
 import type { Command } from "@codemirror/view";
+import { ON_APPLE } from "../keys.ts";
 import * as format from "./formatting.ts";
 
 export interface EditAction {
@@ -71,7 +72,7 @@ export const ACTIONS: EditAction[][] = [
 ];
 
 export function shortcutText(key: string): string {
-  const modifier = /Mac|iP/.test(navigator.platform) ? "Cmd" : "Ctrl";
+  const modifier = ON_APPLE ? "Cmd" : "Ctrl";
   return key
     .replace("Mod", modifier)
     .replaceAll("-", "+")

@@ -46,6 +46,8 @@ export class Session {
   private attempt: Attempt | undefined;
   private opened: string;
   private leaving = false;
+  /** A newer text was to be saved while the work on an older one was under way. */
+  private saveAgain = false;
   private discarded = false;
   private keepTimer: number | undefined;
   private retryTimer: number | undefined;
@@ -133,6 +135,7 @@ export class Session {
   async save(leave: boolean): Promise<void> {
     this.leaving = leave;
     this.mergedWith = undefined;
+    this.saveAgain = this.content() !== this.attempt?.input.content;
     await this.work(async () => {
       await this.desk.uploads();
       await this.settle();
@@ -145,7 +148,11 @@ export class Session {
   async retry(): Promise<void> {
     if (!this.attempt) return;
     if (this.attempt.input.content === this.content()) await this.save(this.leaving);
-    else await this.work(() => this.settle());
+    else
+      await this.work(async () => {
+        await this.settle();
+        if (this.saveAgain) await this.saveText();
+      });
   }
 
   /** For a new note whose name is taken: merges the text with that note's. */
@@ -163,6 +170,7 @@ export class Session {
   private async work(steps: () => Promise<void>): Promise<void> {
     if (this.activity) return;
     clearTimeout(this.retryTimer);
+    this.saveAgain = false;
     this.activity = "saving";
     this.trouble = undefined;
     this.desk.changed();
@@ -211,7 +219,9 @@ export class Session {
   private async saveText(): Promise<void> {
     while (this.content() !== this.note?.content) {
       try {
-        return await this.send({ key: newKey(), id: this.note?.id ?? null, input: this.edit() });
+        this.saveAgain = false;
+        await this.send({ key: newKey(), id: this.note?.id ?? null, input: this.edit() });
+        if (!this.saveAgain) return;
       } catch (error) {
         if (!hasCode(error, "CONFLICT")) throw error;
         if (!this.note) {

@@ -12,6 +12,7 @@ import { loadNote, type Note } from "../editor/requests.ts";
 import { type Parts, Screen } from "../editor/screen.tsx";
 import { Session } from "../editor/session.ts";
 import { createTextView, replaceText } from "../editor/text-view.ts";
+import { isLetter } from "../keys.ts";
 import { SIGNED_OUT } from "../signing-out.ts";
 
 const root = document.getElementById("editor") as HTMLElement;
@@ -21,8 +22,7 @@ function listen({ session, attachments }: Parts): void {
   addEventListener(
     "keydown",
     (event) => {
-      // The letter S of a Latin layout, or else the key in its place.
-      const save = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
+      const save = isLetter(event, "s");
       if (!(event.ctrlKey || event.metaKey) || event.altKey || !(save || event.key === "Enter")) return;
       event.preventDefault();
       if (!document.querySelector("dialog:modal")) void session.save(!save);

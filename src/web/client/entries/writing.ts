@@ -1,5 +1,6 @@
 import "../admin/parts.css";
 import "../writing/writing.css";
+import { isLetter } from "../keys.ts";
 import { element } from "../reading/element.ts";
 import { listenToButtons } from "../writing/buttons.ts";
 import { draftsOf, isDraftOf, keptRemark } from "../writing/drafts.ts";
@@ -26,10 +27,11 @@ function closeWhenLeft(menu: HTMLDetailsElement): void {
 }
 
 function listenToKeys(edit: HTMLElement): void {
-  addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey, target }) => {
+  addEventListener("keydown", (event) => {
+    const { ctrlKey, metaKey, altKey, shiftKey, target } = event;
     const typing =
       (target as Element).matches("input, textarea, select") || document.querySelector("dialog:modal");
-    if (key === "e" && !(ctrlKey || metaKey || altKey || typing)) edit.click();
+    if (isLetter(event, "e") && !(ctrlKey || metaKey || altKey || shiftKey || typing)) edit.click();
   });
 }
 

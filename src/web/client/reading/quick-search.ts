@@ -1,4 +1,6 @@
+import { parentOf } from "../../../files/paths.ts";
 import { query } from "../api.ts";
+import { isLetter, ON_APPLE } from "../keys.ts";
 import { element } from "./element.ts";
 
 interface Hit {
@@ -24,7 +26,7 @@ function hitOption({ note, snippet }: Hit): HTMLAnchorElement {
     note.url,
     element("b", { dir: "auto" }, note.title),
     " ",
-    element("small", { dir: "auto" }, note.path.split("/").slice(0, -1).join("/")),
+    element("small", { dir: "auto" }, parentOf(note.path)),
     element("p", { dir: "auto" }, ...words),
   );
 }
@@ -115,12 +117,10 @@ export function offerQuickSearch(): void {
     open ??= searchDialog();
     open();
   };
-  button.append(element("kbd", { ariaHidden: "true" }, /Mac|iP/.test(navigator.platform) ? "⌘K" : "Ctrl K"));
+  button.append(element("kbd", { ariaHidden: "true" }, ON_APPLE ? "⌘K" : "Ctrl K"));
   button.addEventListener("click", start);
   addEventListener("keydown", (event) => {
-    // In a layout without Latin letters, the key in K's place counts.
-    const isK = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "k" : event.code === "KeyK";
     const plain = !event.shiftKey && !event.altKey && !event.defaultPrevented;
-    if (isK && plain && (event.ctrlKey || event.metaKey)) start(event);
+    if (isLetter(event, "k") && plain && (event.ctrlKey || event.metaKey)) start(event);
   });
 }

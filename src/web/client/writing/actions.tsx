@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { encodePath, nameOf, parentOf, withoutMd } from "../../../files/paths.ts";
 import { attachmentPageUrl } from "../../page-paths.ts";
 import { useAll } from "../admin/data.ts";
 import { ask, confirm, showFailure } from "../admin/dialogs.tsx";
 import { Field, type Values } from "../admin/forms.tsx";
+import { useUniqueId } from "../admin/ids.ts";
 import { hasCode, mutate } from "../api.ts";
 import { mutateWithCare } from "./agree.tsx";
 import { notePath, tidyPath } from "./names.ts";
@@ -14,15 +15,15 @@ import { outdated, SAME_FILE } from "./outdated.ts";
 type Subject = Record<"action" | "id" | "path" | "version" | "base", string>;
 type Placed = { note: { url: string } };
 
-const MOVE_NOTE =
-  "mutation ($from: String!, $to: String!, $confirm: Boolean) { note: moveNote(from: $from, to: $to, confirm: $confirm) { url } }";
+const MOVE_NOTE = `mutation ($path: String!, $id: ID!, $to: String!, $confirm: Boolean) {
+  ${SAME_FILE} note: moveNote(from: $path, to: $to, confirm: $confirm) { url } }`;
 const MOVE_FOLDER =
   "mutation ($from: String!, $to: String!, $confirm: Boolean) { moveFolder(from: $from, to: $to, confirm: $confirm) }";
 const DELETE_NOTE = `mutation ($path: String!, $id: ID!, $base: Int) { ${SAME_FILE} deleteNote(path: $path, baseVersion: $base) }`;
 const RESTORE_NOTE =
   "mutation ($id: ID!, $to: String, $confirm: Boolean) { note: restoreNote(id: $id, to: $to, confirm: $confirm) { url } }";
-const MOVE_ATTACHMENT =
-  "mutation ($from: String!, $to: String!, $confirm: Boolean) { file: moveAttachment(from: $from, to: $to, confirm: $confirm) { path } }";
+const MOVE_ATTACHMENT = `mutation ($path: String!, $id: ID!, $to: String!, $confirm: Boolean) {
+  ${SAME_FILE} file: moveAttachment(from: $path, to: $to, confirm: $confirm) { path } }`;
 const DELETE_ATTACHMENT = `mutation ($path: String!, $id: ID!, $base: Int) { ${SAME_FILE} deleteAttachment(path: $path, baseVersion: $base) }`;
 const RESTORE_ATTACHMENT =
   "mutation ($id: ID!, $to: String, $confirm: Boolean) { file: restoreAttachment(id: $id, to: $to, confirm: $confirm) { path } }";
@@ -32,7 +33,7 @@ const RESTORE_VERSION = `mutation ($path: String!, $id: ID!, $version: Int!, $ba
 /** A name and a folder. The folders on offer are those beside the one that is being typed. */
 function Place({ path }: { path: string }): VNode {
   const [folder, setFolder] = useState(parentOf(path));
-  const list = useId();
+  const list = useUniqueId();
   const entries = useAll<{ kind: string; path: string }>({
     field: "folder",
     filter: "path: $path",
@@ -97,13 +98,13 @@ async function placeAttachment(mutation: string, variables: object): Promise<str
 }
 
 const ACTIONS: Record<string, (subject: Subject) => unknown> = {
-  "move-note": ({ path }) =>
+  "move-note": ({ id, path }) =>
     askPlace(
       "Rename or move",
       "Links to the note are updated, and its old address goes on working.",
       "Move",
       withoutMd(path),
-      async (to) => (await mutateWithCare<Placed>(MOVE_NOTE, { from: path, to: notePath(to) }))?.note.url,
+      async (to) => (await mutateWithCare<Placed>(MOVE_NOTE, { id, path, to: notePath(to) }))?.note.url,
     ),
   "move-folder": ({ path }) =>
     askPlace(
@@ -149,9 +150,9 @@ const ACTIONS: Record<string, (subject: Subject) => unknown> = {
       async (to) =>
         (await mutateWithCare<Placed>(RESTORE_NOTE, { id, to: to ? notePath(to) : path }))?.note.url,
     ),
-  "move-attachment": ({ path }) =>
+  "move-attachment": ({ id, path }) =>
     askPlace("Rename or move", "Links to the file are updated.", "Move", path, (to) =>
-      placeAttachment(MOVE_ATTACHMENT, { from: path, to }),
+      placeAttachment(MOVE_ATTACHMENT, { id, path, to }),
     ),
   "delete-attachment": ({ id, path, version }) =>
     confirm(
