@@ -1,10 +1,10 @@
-import type { FileRow } from "./files.ts";
 import { encodePath, withoutMd } from "./paths.ts";
 
 // Each sort of thing has a prefix of its own, so no name can collide with another or with a route.
+// The browser uses this file too.
 
-export function urlOf({ kind, path }: Pick<FileRow, "kind" | "path">): string {
-  return kind === "note" ? `/wiki/${encodePath(withoutMd(path))}` : `/files/${encodePath(path)}`;
+export function urlOf({ kind, path }: { kind: "note" | "attachment"; path: string }): string {
+  return kind === "note" ? noteUrlIn("wiki", path) : `/files/${encodePath(path)}`;
 }
 
 /** Takes a folder with its closing slash, or "" for the top. */
@@ -14,4 +14,9 @@ export function folderUrl(folder: string): string {
 
 export function tagUrl(tag: string): string {
   return `/tags/${encodePath(tag)}`;
+}
+
+/** A note's address in a section of the pages, such as `edit` or `history`. */
+export function noteUrlIn(section: string, path: string): string {
+  return `/${section}/${encodePath(withoutMd(path))}`;
 }

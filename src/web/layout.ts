@@ -32,9 +32,3 @@ export function documentOf(title: string, scripts: string[], head: Html | undefi
     html`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><title>${title}</title><link rel="icon" href="${raw(ICON)}">${raw(assetTags(["page", ...scripts]))}${head}</head><body>${body}</body></html>`,
   );
 }
-
-/** A page that needs nothing from the database. */
-export function layout(site: string, title: string, content: Html): string {
-  const body = html`<header class="bar"><a class="site" href="/">${site}</a></header><main class="narrow">${content}</main>`;
-  return documentOf(`${title} · ${site}`, [], undefined, body);
-}

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { type Actor, hasRole, mayWriteAt } from "../../access/actor.ts";
 import type { Reader } from "../../engine/capabilities.ts";
-import type { FolderTools, NoteTools } from "../views/tools.ts";
+import type { NoteTools } from "../views/tools.ts";
 import type { Route, Tools } from "../views/view.ts";
 import { invitationForm, resetForm, setupForm, signInForm } from "./forms.ts";
 import { settingsRoute } from "./settings.ts";
@@ -26,5 +26,3 @@ export function shareButton(db: Reader, actor: Actor, path: string): Tools {
 }
 
 export const adminNoteTools: NoteTools = (db, actor, { path }) => shareButton(db, actor, path);
-
-export const adminFolderTools: FolderTools = shareButton;

@@ -1,8 +1,9 @@
 import { html, raw } from "hono/html";
 import type { FileRow } from "../../files/files.ts";
+import { noteUrlIn } from "../../files/urls.ts";
 import type { Heading, Rendered } from "../../markdown/types.ts";
 import type { Html } from "../layout.ts";
-import { moment, noteUrlIn } from "./view.ts";
+import { moment } from "./view.ts";
 
 const MOST_HEADINGS = 200;
 const LEVELS_LISTED = 3;

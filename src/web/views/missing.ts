@@ -5,10 +5,10 @@ import type { Reader } from "../../engine/capabilities.ts";
 import { Refusal } from "../../engine/errors.ts";
 import type { FileRow } from "../../files/files.ts";
 import { checkPath, fold, folderOf, nameOf, withoutMd } from "../../files/paths.ts";
-
+import { noteUrlIn } from "../../files/urls.ts";
 import { noteLinks, type OutgoingLink } from "../../links/outgoing.ts";
 import { escapeHtml } from "../../markdown/parser.ts";
-import { noteUrlIn, signInUrl, type View } from "./view.ts";
+import { signInUrl, type View } from "./view.ts";
 
 const MOST_OFFERS = 200;
 const MISSING_LINK =

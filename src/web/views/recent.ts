@@ -5,11 +5,12 @@ import { topic } from "../../changes/topics.ts";
 import type { Reader } from "../../engine/capabilities.ts";
 import { fileById } from "../../files/files.ts";
 import { withoutMd } from "../../files/paths.ts";
+import { noteUrlIn } from "../../files/urls.ts";
 import { listChanges } from "../../history/recent.ts";
 import { findNotes } from "../../properties/find.ts";
 import type { Html } from "../layout.ts";
 import { FEED_LINK } from "../publishing/summary.ts";
-import { entry, moment, noteUrlIn, pagedList, type Route } from "./view.ts";
+import { entry, moment, pagedList, type Route } from "./view.ts";
 
 const LISTED = 50;
 const NOTHING = html`<p class="empty">Notes appear here as they are written and changed.</p>`;

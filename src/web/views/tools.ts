@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import type { Actor } from "../../access/actor.ts";
 import type { Reader } from "../../engine/capabilities.ts";
 import type { FileRow } from "../../files/files.ts";
-import { adminFolderTools, adminNoteTools } from "../admin/views.ts";
+import { adminNoteTools, shareButton } from "../admin/views.ts";
 import { liveNoteTools } from "../live/views.ts";
 import { writingFolderTools, writingNoteTools } from "../writing/views.ts";
 import type { Tools } from "./view.ts";
@@ -26,6 +26,6 @@ export function toolsForNote(db: Reader, actor: Actor, note: FileRow): Required<
 }
 
 export function toolsForFolder(db: Reader, actor: Actor, folder: string): Required<Tools> {
-  const features = actor.role === null ? [] : [adminFolderTools, writingFolderTools];
+  const features = actor.role === null ? [] : [shareButton, writingFolderTools];
   return together(features.map((tools) => tools(db, actor, folder)));
 }

@@ -90,7 +90,8 @@ export function pagedList<Item>(
   return html`<ul class="${style}">${items.slice(0, size).map(show)}</ul>${more}`;
 }
 
-/** A note's address in another section than `wiki`. */
-export function noteUrlIn(section: string, path: string): string {
-  return urlOf({ kind: "note", path }).replace("wiki", section);
+/** Undefined unless the parameter is a whole number. */
+export function numberIn(params: URLSearchParams, name: string): number | undefined {
+  const text = params.get(name) ?? "";
+  return /^\d{1,9}$/.test(text) ? Number(text) : undefined;
 }

@@ -12,9 +12,8 @@ import { byteSize } from "../byte-size.ts";
 import type { Html } from "../layout.ts";
 import { attachmentPageUrl } from "../page-paths.ts";
 import { backlinkList } from "../views/backlinks.ts";
-import { breadcrumbs, moment, pagedList, type Route, redirect } from "../views/view.ts";
+import { breadcrumbs, moment, numberIn, pagedList, type Route, redirect } from "../views/view.ts";
 import { actionButton, moreActions } from "./buttons.ts";
-import { numberIn } from "./history.ts";
 
 const LISTED = 20;
 

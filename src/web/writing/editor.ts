@@ -3,8 +3,9 @@ import { type Actor, mayWriteAnywhere, requireRole, requireWrite } from "../../a
 import { Refusal } from "../../engine/errors.ts";
 import { findMoved } from "../../files/files.ts";
 import { checkPath, nameOf } from "../../files/paths.ts";
+import { noteUrlIn } from "../../files/urls.ts";
 import { findNote } from "../../notes/read.ts";
-import { noteUrlIn, type Route, redirect, type View } from "../views/view.ts";
+import { type Route, redirect, type View } from "../views/view.ts";
 
 /** Whose unsaved texts a page may show. A browser can be shared. */
 export function draftOwner(actor: Actor): string {

@@ -2,12 +2,12 @@ import { html } from "hono/html";
 import { type Actor, mayWriteAt, requireRole } from "../../access/actor.ts";
 import type { Reader } from "../../engine/capabilities.ts";
 import { type FileRow, findMoved } from "../../files/files.ts";
-import { urlOf } from "../../files/urls.ts";
+import { noteUrlIn, urlOf } from "../../files/urls.ts";
 import { diffTexts } from "../../history/diff.ts";
 import { contentAt, findRevision, listRevisions, type Revision } from "../../history/revisions.ts";
 import { findNote } from "../../notes/read.ts";
 import type { Html } from "../layout.ts";
-import { breadcrumbs, moment, noteUrlIn, type Route, redirect } from "../views/view.ts";
+import { breadcrumbs, moment, numberIn, type Route, redirect } from "../views/view.ts";
 import { diffTable } from "./diff.ts";
 
 const LISTED = 30;
@@ -16,12 +16,6 @@ const LISTED = 30;
 interface Shown {
   revision: Revision;
   from: number;
-}
-
-/** Undefined unless the parameter is a whole number. */
-export function numberIn(params: URLSearchParams, name: string): number | undefined {
-  const text = params.get(name) ?? "";
-  return /^\d{1,9}$/.test(text) ? Number(text) : undefined;
 }
 
 export function sourceText(content: string): Html {

@@ -8,10 +8,10 @@ import { withoutMd } from "../../files/paths.ts";
 import { contentAt } from "../../history/revisions.ts";
 import { findTrashed, listTrash, type TrashedNote } from "../../history/trash.ts";
 import type { Html } from "../layout.ts";
-import { moment, pagedList, type Route, type View } from "../views/view.ts";
+import { moment, numberIn, pagedList, type Route, type View } from "../views/view.ts";
 import { formerRow } from "./attachment.ts";
 import { actionButton } from "./buttons.ts";
-import { numberIn, sourceText } from "./history.ts";
+import { sourceText } from "./history.ts";
 
 const LISTED = 50;
 

@@ -1,8 +1,9 @@
 import { html } from "hono/html";
 import { mayWriteAt } from "../../access/actor.ts";
 import { countThreads } from "../../comments/read.ts";
+import { noteUrlIn } from "../../files/urls.ts";
 import type { FolderTools, NoteTools } from "../views/tools.ts";
-import { noteUrlIn, type Route } from "../views/view.ts";
+import type { Route } from "../views/view.ts";
 import { attachmentRoute } from "./attachment.ts";
 import { moreActions } from "./buttons.ts";
 import { draftOwner, editRoute, newRoute } from "./editor.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useQuery } from "./data.ts";
-import { Field, type FieldProps } from "./forms.tsx";
-import { useUniqueId } from "./ids.ts";
+import { useQuery } from "../parts/data.ts";
+import { Field, type FieldProps } from "../parts/forms.tsx";
+import { useUniqueId } from "../parts/ids.ts";
 
 const COMPLETIONS = `query ($typed: String!) {
   found: linkCompletions(from: "index.md", typed: $typed, first: 10) { nodes { path } } }`;

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { Field } from "./forms.tsx";
+import { Field } from "../parts/forms.tsx";
 
 /** A field named `timeZone`, which starts at the browser's own. */
 export function TimeZone({ initial, hint }: { initial?: string; hint?: string }): VNode {

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { diffTexts } from "../../../history/diff.ts";
 import { linesOf } from "../../../history/tokens.ts";
-import { ask } from "../admin/dialogs.tsx";
-import { Check } from "../admin/forms.tsx";
+import { ask } from "../parts/dialogs.tsx";
+import { Check } from "../parts/forms.tsx";
 import type { Conflict, Merge } from "./requests.ts";
 
 const CHOICES = { yours: "Keep yours", theirs: "Keep theirs", both: "Keep both" };

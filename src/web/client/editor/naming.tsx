@@ -1,4 +1,4 @@
-import { Field } from "../admin/forms.tsx";
+import { Field } from "../parts/forms.tsx";
 import { answerTo } from "../writing/agree.tsx";
 import type { Session } from "./session.ts";
 

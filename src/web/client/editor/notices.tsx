@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
-import { encodePath, withoutMd } from "../../../files/paths.ts";
-import { confirm } from "../admin/dialogs.tsx";
-import { Failure } from "../admin/failure.tsx";
-import { moment } from "../admin/format.ts";
+import { urlOf } from "../../../files/urls.ts";
+import { confirm } from "../parts/dialogs.tsx";
+import { Failure } from "../parts/failure.tsx";
+import { moment } from "../parts/format.ts";
 import type { Session } from "./session.ts";
 
 export function confirmDiscard(session: Session, then: () => void): void {
@@ -39,7 +39,7 @@ function TroubleNotice({ session }: { session: Session }): VNode | null {
     case "taken":
       return (
         <Notice tone="error" action={["Merge with it", () => session.join()]}>
-          <a href={`/wiki/${encodePath(withoutMd(path))}`} target="_blank" rel="noopener">
+          <a href={urlOf({ kind: "note", path })} target="_blank" rel="noopener">
             A note with this name
           </a>{" "}
           exists. Choose another name, or merge the two.

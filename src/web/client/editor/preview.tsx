@@ -2,11 +2,10 @@ import type { Text } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-
 import { query } from "../api.ts";
+import { element } from "../parts/element.ts";
 import { equipBlocks } from "../reading/blocks.ts";
 import { drawDiagrams } from "../reading/diagrams.ts";
-import { element } from "../reading/element.ts";
 import { pauseFor } from "./pause.ts";
 
 const PREVIEW =

@@ -1,9 +1,10 @@
 import type { EditorView } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { encodePath, nameOf } from "../../../files/paths.ts";
+import { nameOf } from "../../../files/paths.ts";
+import { folderUrl } from "../../../files/urls.ts";
 import { shortcutText } from "./actions.ts";
-import type { Attachments } from "./attachments.tsx";
+import type { Attachments } from "./attachments.ts";
 import { confirmDiscard, Notices } from "./notices.tsx";
 import { Preview } from "./preview.tsx";
 import type { Session } from "./session.ts";
@@ -85,7 +86,7 @@ export function Screen({ session, view, attachments, opened }: Parts): VNode {
 
   function close(): void {
     const leave = (): void =>
-      location.replace(session.note?.url ?? (opened.endsWith("/") ? `/wiki/${encodePath(opened)}` : "/"));
+      location.replace(session.note?.url ?? (opened.endsWith("/") ? folderUrl(opened) : "/"));
     session.keep();
     if (session.dirty) confirmDiscard(session, leave);
     else leave();

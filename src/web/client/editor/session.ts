@@ -1,4 +1,5 @@
 import { nameOf, withoutMd } from "../../../files/paths.ts";
+import { noteUrlIn } from "../../../files/urls.ts";
 import { ApiError, hasCode, newKey } from "../api.ts";
 import type { Attempt, Draft } from "../writing/drafts.ts";
 import { notePath } from "../writing/names.ts";
@@ -265,6 +266,6 @@ export class Session {
     this.baseVersion = note.version;
     this.opened = note.path;
     this.name = withoutMd(note.path);
-    history.replaceState(history.state, "", note.url.replace("wiki", "edit"));
+    history.replaceState(history.state, "", noteUrlIn("edit", note.path));
   }
 }

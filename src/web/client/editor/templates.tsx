@@ -1,7 +1,7 @@
 import type { EditorView } from "@codemirror/view";
 import { nameOf, withoutMd } from "../../../files/paths.ts";
-import { Action, openDialog } from "../admin/dialogs.tsx";
-import { Item, List } from "../admin/lists.tsx";
+import { Action, openDialog } from "../parts/dialogs.tsx";
+import { Item, List } from "../parts/lists.tsx";
 import { plainText } from "./line-endings.ts";
 import { loadNote } from "./requests.ts";
 import { templateChanges } from "./template-text.ts";

@@ -1,6 +1,6 @@
 import type { EditorView } from "@codemirror/view";
 import type { VNode } from "preact";
-import { element } from "../reading/element.ts";
+import { element } from "../parts/element.ts";
 import { ACTIONS, type EditAction, shortcutText } from "./actions.ts";
 
 interface ToolbarProps {

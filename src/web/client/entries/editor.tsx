@@ -1,10 +1,9 @@
-import "../admin/parts.css";
+import "../parts/parts.css";
 import "../editor/editor.css";
 import { EditorView } from "@codemirror/view";
 import { render } from "preact";
 import { isNotePath } from "../../../files/paths.ts";
-import { Failure } from "../admin/failure.tsx";
-import { Attachments } from "../editor/attachments.tsx";
+import { Attachments } from "../editor/attachments.ts";
 import { completion } from "../editor/completion.ts";
 import { chooseSides } from "../editor/conflicts.tsx";
 import { pathForFiles } from "../editor/naming.tsx";
@@ -13,6 +12,7 @@ import { type Parts, Screen } from "../editor/screen.tsx";
 import { Session } from "../editor/session.ts";
 import { createTextView, replaceText } from "../editor/text-view.ts";
 import { isLetter } from "../keys.ts";
+import { Failure } from "../parts/failure.tsx";
 import { SIGNED_OUT } from "../signing-out.ts";
 
 const root = document.getElementById("editor") as HTMLElement;

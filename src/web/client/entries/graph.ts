@@ -1,9 +1,9 @@
 import "../graph/graph.css";
-import { counted } from "../admin/format.ts";
 import { query } from "../api.ts";
 import { draw } from "../graph/draw.ts";
 import { type Graph, layOut } from "../graph/layout.ts";
-import { element } from "../reading/element.ts";
+import { element } from "../parts/element.ts";
+import { counted } from "../parts/format.ts";
 
 type Page = Graph & { pageInfo: { hasNextPage: boolean } };
 

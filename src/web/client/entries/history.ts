@@ -1,4 +1,4 @@
-import "../admin/parts.css";
+import "../parts/parts.css";
 import "../writing/history.css";
 import { listenToButtons } from "../writing/buttons.ts";
 

@@ -1,4 +1,4 @@
-import "../admin/parts.css";
+import "../parts/parts.css";
 import "../admin/settings.css";
 import { type FunctionComponent, render } from "preact";
 import { Account } from "../admin/account/account.tsx";

@@ -1,4 +1,4 @@
-import "../admin/parts.css";
+import "../parts/parts.css";
 
 const button = document.querySelector("[data-share]") as HTMLElement;
 button.addEventListener("click", async () => {

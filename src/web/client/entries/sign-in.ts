@@ -1,4 +1,5 @@
 import { ApiError, query } from "../api.ts";
+import { element } from "../parts/element.ts";
 
 // Sends the forms of `web/admin/forms.ts`. They carry no Idempotency-Key, which only a member's request can have.
 
@@ -50,9 +51,7 @@ async function describeLink(): Promise<void> {
         ? "The server prints a new one each time it starts without an admin."
         : "Ask an admin for a new one.";
     notice.textContent = `This link is incomplete, has been used or has expired. ${renew}`;
-    fields.replaceWith(
-      Object.assign(document.createElement("a"), { className: "button", href: "/sign-in", text: "Sign in" }),
-    );
+    fields.replaceWith(element("a", { className: "button", href: "/sign-in", text: "Sign in" }));
     return;
   }
   if (link.login) Object.assign(input("login"), { value: link.login, readOnly: true });

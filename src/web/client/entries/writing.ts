@@ -1,7 +1,7 @@
-import "../admin/parts.css";
+import "../parts/parts.css";
 import "../writing/writing.css";
 import { isLetter } from "../keys.ts";
-import { element } from "../reading/element.ts";
+import { element } from "../parts/element.ts";
 import { listenToButtons } from "../writing/buttons.ts";
 import { draftsOf, isDraftOf, keptRemark } from "../writing/drafts.ts";
 import { enableTasks } from "../writing/tasks.ts";

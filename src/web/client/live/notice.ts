@@ -1,3 +1,4 @@
+import { element } from "../parts/element.ts";
 import type { News } from "./watch.ts";
 
 /** How the note differs from the page, if it does. */
@@ -17,17 +18,14 @@ export function sentenceFor(
   return version > Number(shown.version) ? `${who} changed this note.` : undefined;
 }
 
-function button(label: string, className: string, onclick: () => void): HTMLButtonElement {
-  return Object.assign(document.createElement("button"), { textContent: label, className, onclick });
-}
-
 /** The page is never replaced under its reader, who may be in the middle of a comment. */
 export function noticeOf(sentence: string): HTMLElement {
-  const notice = Object.assign(document.createElement("div"), { className: "notice floating row" });
-  notice.append(
+  const notice = element(
+    "div",
+    { className: "notice floating row" },
     sentence,
-    button("Reload", "primary", () => location.reload()),
-    button("Dismiss", "quiet", () => notice.remove()),
+    element("button", { className: "primary", onclick: () => location.reload() }, "Reload"),
+    element("button", { className: "quiet", onclick: (): void => notice.remove() }, "Dismiss"),
   );
   return notice;
 }

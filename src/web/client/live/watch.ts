@@ -1,4 +1,4 @@
-import { ApiError, query } from "../api.ts";
+import { hasCode, query } from "../api.ts";
 import { takeTurn } from "./turns.ts";
 
 /** What has become of a note. */
@@ -38,7 +38,7 @@ export function watchNote(id: string, firstPath: string, tell: (news: News) => v
     if (document.hidden) return;
     setTimeout(() => {
       connect(signal).catch((error: unknown) => {
-        if (!signal.aborted && !(error instanceof ApiError && error.code === "UNAUTHENTICATED")) backOff();
+        if (!signal.aborted && !hasCode(error, "UNAUTHENTICATED")) backOff();
       });
     }, delay);
   }

@@ -1,4 +1,4 @@
-import { element } from "./element.ts";
+import { element } from "../parts/element.ts";
 
 /** A heading this near the top of the window counts as reached. */
 const READING_LINE = 100;

@@ -1,3 +1,5 @@
+import { element } from "../parts/element.ts";
+
 let drawn = 0;
 
 /** Each diagram becomes an image, in which nothing can run and no style can reach the page. */
@@ -12,7 +14,7 @@ async function draw(source: HTMLElement): Promise<void> {
     source.replaceWith(Object.assign(new Image(width, height), { src, alt: text, className: "diagram" }));
   } catch (error) {
     const textContent = `This diagram cannot be drawn. ${error instanceof Error ? error.message : error}`;
-    source.after(Object.assign(document.createElement("p"), { className: "notice warning", textContent }));
+    source.after(element("p", { className: "notice warning", textContent }));
   }
 }
 

@@ -1,5 +1,5 @@
 import { query } from "../api.ts";
-import { element } from "./element.ts";
+import { element } from "../parts/element.ts";
 
 const PREVIEW = "query LinkPreview($path: String!) { note(path: $path) { title html } }";
 const NOTE_LINKS = ':is(#note, #backlinks) a[href^="/wiki/"]:not([href$="/"])';

@@ -1,7 +1,7 @@
 import { parentOf } from "../../../files/paths.ts";
 import { query } from "../api.ts";
 import { isLetter, ON_APPLE } from "../keys.ts";
-import { element } from "./element.ts";
+import { element } from "../parts/element.ts";
 
 interface Hit {
   note: { title: string; path: string; url: string };

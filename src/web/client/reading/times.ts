@@ -1,4 +1,4 @@
-import { moment } from "../admin/format.ts";
+import { moment } from "../parts/format.ts";
 
 /** Shows the server's dates in the reader's own language and time zone. */
 export function localizeTimes(): void {

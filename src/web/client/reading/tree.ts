@@ -2,7 +2,7 @@ import { parentOf, withoutMd } from "../../../files/paths.ts";
 import { attachmentPageUrl } from "../../page-paths.ts";
 import { inReadingOrder } from "../../reading-order.ts";
 import { query } from "../api.ts";
-import { element } from "./element.ts";
+import { element } from "../parts/element.ts";
 import { type Entry, type Listing, recall, remember } from "./tree-memory.ts";
 
 const FOLDER = `query Tree($path: String!, $after: String) {

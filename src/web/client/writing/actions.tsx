@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { encodePath, nameOf, parentOf, withoutMd } from "../../../files/paths.ts";
+import { nameOf, parentOf, withoutMd } from "../../../files/paths.ts";
+import { folderUrl } from "../../../files/urls.ts";
 import { attachmentPageUrl } from "../../page-paths.ts";
-import { useAll } from "../admin/data.ts";
-import { ask, confirm, showFailure } from "../admin/dialogs.tsx";
-import { Field, type Values } from "../admin/forms.tsx";
-import { useUniqueId } from "../admin/ids.ts";
 import { hasCode, mutate } from "../api.ts";
+import { useAll } from "../parts/data.ts";
+import { ask, confirm, showFailure } from "../parts/dialogs.tsx";
+import { Field, type Values } from "../parts/forms.tsx";
+import { useUniqueId } from "../parts/ids.ts";
 import { mutateWithCare } from "./agree.tsx";
 import { notePath, tidyPath } from "./names.ts";
 import { outdated, SAME_FILE } from "./outdated.ts";
@@ -112,8 +113,7 @@ const ACTIONS: Record<string, (subject: Subject) => unknown> = {
       "All that is in the folder goes with it, and links are updated.",
       "Move",
       path,
-      async (to) =>
-        (await mutateWithCare<object>(MOVE_FOLDER, { from: path, to })) && `/wiki/${encodePath(to)}/`,
+      async (to) => (await mutateWithCare<object>(MOVE_FOLDER, { from: path, to })) && folderUrl(`${to}/`),
     ),
   "delete-note": ({ id, path }) =>
     confirm(

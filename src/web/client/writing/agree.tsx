@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
-import { ask } from "../admin/dialogs.tsx";
-import type { Values } from "../admin/forms.tsx";
 import { ApiError, mutate } from "../api.ts";
+import { ask, type Question } from "../parts/dialogs.tsx";
+import type { Values } from "../parts/forms.tsx";
 
 function OnClose({ run }: { run(): void }): null {
   useLayoutEffect(() => run, []);
@@ -9,7 +9,7 @@ function OnClose({ run }: { run(): void }): null {
 }
 
 /** What a dialog's form was sent with. Undefined if it was closed in any other way. */
-export function answerTo(question: Omit<Parameters<typeof ask>[0], "onSubmit">): Promise<Values | undefined> {
+export function answerTo(question: Omit<Question, "onSubmit">): Promise<Values | undefined> {
   return new Promise((resolve) => {
     const fields = (
       <>

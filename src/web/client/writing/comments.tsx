@@ -1,9 +1,9 @@
 import { render, type VNode } from "preact";
 import { useState } from "preact/hooks";
-import { change, fetchItems, useLoad } from "../admin/data.ts";
-import { Action, confirm } from "../admin/dialogs.tsx";
-import { moment } from "../admin/format.ts";
-import { List, Loaded } from "../admin/lists.tsx";
+import { change, fetchItems, useLoad } from "../parts/data.ts";
+import { Action, confirm } from "../parts/dialogs.tsx";
+import { moment } from "../parts/format.ts";
+import { List, Loaded } from "../parts/lists.tsx";
 import { Composer } from "./composer.tsx";
 import { keptRemark } from "./drafts.ts";
 

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { refresh } from "../admin/data.ts";
-import { Form } from "../admin/forms.tsx";
 import { mutate, newKey } from "../api.ts";
+import { refresh } from "../parts/data.ts";
+import { Form } from "../parts/forms.tsx";
 import { keepRemark, keptRemark } from "./drafts.ts";
 
 const LONGEST_COMMENT = 10_000;

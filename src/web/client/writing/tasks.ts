@@ -26,7 +26,7 @@ export function enableTasks(note: HTMLElement, id: string): void {
     } catch (error) {
       show(box, box.defaultChecked);
 
-      const { showFailure } = await import("../admin/dialogs.tsx");
+      const { showFailure } = await import("../parts/dialogs.tsx");
       if (!document.querySelector("dialog:modal")) showFailure("The task was not saved", error);
     }
   }

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
-import { encodePath, nameOf, withoutMd } from "../../../../files/paths.ts";
+import { nameOf, withoutMd } from "../../../../files/paths.ts";
+import { noteUrlIn } from "../../../../files/urls.ts";
 import { query } from "../../api.ts";
+import { change, useQuery } from "../../parts/data.ts";
+import { Action, ask } from "../../parts/dialogs.tsx";
+import { sentence } from "../../parts/format.ts";
+import { Field, Form } from "../../parts/forms.tsx";
+import { Item, Loaded, Section } from "../../parts/lists.tsx";
 import { leaveEverywhere } from "../../signing-out.ts";
 import { draftsOf, eraseDrafts } from "../../writing/drafts.ts";
-import { change, useQuery } from "../data.ts";
-import { Action, ask } from "../dialogs.tsx";
-import { sentence } from "../format.ts";
-import { Field, Form } from "../forms.tsx";
-import { Item, Loaded, Section } from "../lists.tsx";
 import { MEMBER, type Member, RENAME } from "../people/model.ts";
 import { Sessions } from "./sessions.tsx";
 import { CurrentPassword, TwoStep } from "./two-step.tsx";
@@ -37,7 +38,7 @@ async function signOut(member: string): Promise<void> {
         <ul>
           {drafts.map(({ key, draft }) => (
             <li key={key}>
-              <a href={`/edit/${encodePath(withoutMd(draft.opened))}`} dir="auto">
+              <a href={noteUrlIn("edit", draft.opened)} dir="auto">
                 {nameOf(withoutMd(draft.path)) || "A new note"}
               </a>
             </li>

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { change } from "../data.ts";
-import { Action } from "../dialogs.tsx";
-import { moment } from "../format.ts";
-import { Item, List, Section } from "../lists.tsx";
+import { change } from "../../parts/data.ts";
+import { Action } from "../../parts/dialogs.tsx";
+import { moment } from "../../parts/format.ts";
+import { Item, List, Section } from "../../parts/lists.tsx";
 
 interface Session {
   id: string;

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
-import { change, useQuery } from "../data.ts";
-import { ask, confirm, reveal } from "../dialogs.tsx";
-import { expiry, inDays, LIFE_CHOICES, type Role, sentence } from "../format.ts";
-import { Check, Choice, Field, type Values } from "../forms.tsx";
-import { Item, List, Section } from "../lists.tsx";
+import { change, useQuery } from "../../parts/data.ts";
+import { ask, confirm, reveal } from "../../parts/dialogs.tsx";
+import { sentence } from "../../parts/format.ts";
+import { Check, Choice, Field, type Values } from "../../parts/forms.tsx";
+import { Item, List, Section } from "../../parts/lists.tsx";
+import { expiry, inDays, LIFE_CHOICES } from "../expiry.ts";
+import type { Role } from "../people/model.ts";
 
 interface Token {
   id: string;

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { change } from "../data.ts";
-import { ask, Copyable, reveal } from "../dialogs.tsx";
-import { counted } from "../format.ts";
-import { Field } from "../forms.tsx";
-import { Item } from "../lists.tsx";
+import { change } from "../../parts/data.ts";
+import { ask, Copyable, reveal } from "../../parts/dialogs.tsx";
+import { counted } from "../../parts/format.ts";
+import { Field } from "../../parts/forms.tsx";
+import { Item } from "../../parts/lists.tsx";
 
 export function CurrentPassword(): VNode {
   return (

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { moment, sentence } from "../format.ts";
-import { Item, List, Section } from "../lists.tsx";
+import { moment, sentence } from "../../parts/format.ts";
+import { Item, List, Section } from "../../parts/lists.tsx";
 
 interface Entry {
   id: string;

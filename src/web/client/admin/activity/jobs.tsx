@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { change, useQuery } from "../data.ts";
-import { Action } from "../dialogs.tsx";
-import { counted, moment, sentence } from "../format.ts";
-import { Item, isUnderWay, List, Loaded, Section, State } from "../lists.tsx";
-import { JobControl } from "./job.tsx";
+import { change, useQuery } from "../../parts/data.ts";
+import { Action } from "../../parts/dialogs.tsx";
+import { counted, moment, sentence } from "../../parts/format.ts";
+import { Item, List, Loaded, Section } from "../../parts/lists.tsx";
+import { Tabs } from "../../parts/tabs.tsx";
+import { isUnderWay, JobControl, type Queue, State } from "./job.tsx";
 import { Schedules } from "./schedules.tsx";
 
 interface Job {
@@ -18,8 +19,6 @@ interface Job {
   dueAt: string | null;
   endedAt: string | null;
 }
-
-type Queue = { paused: boolean; queued: number; running: number; failed: number };
 
 const FILTERS = ["ALL", "QUEUED", "RUNNING", "FAILED", "DONE", "CANCELLED"];
 
@@ -72,19 +71,7 @@ export function Jobs(): VNode {
                 The queue is paused. Imports, webhooks and posts wait until you resume it.
               </p>
             )}
-            <div class="tabs" role="tablist" aria-label="State">
-              {FILTERS.map((name) => (
-                <button
-                  key={name}
-                  type="button"
-                  role="tab"
-                  aria-selected={name === filter}
-                  onClick={() => setFilter(name)}
-                >
-                  {sentence(name)}
-                </button>
-              ))}
-            </div>
+            <Tabs label="State" values={FILTERS} chosen={filter} text={sentence} onChoose={setFilter} />
             <List<Job>
               of={{
                 field: "jobs",

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import { change, fetchItems, type Listing, useLoad } from "../data.ts";
-import { Action, confirm } from "../dialogs.tsx";
-import { moment, sentence } from "../format.ts";
-import { Item, isUnderWay, Loaded, Section, State } from "../lists.tsx";
+import { change, fetchItems, type Listing, useLoad } from "../../parts/data.ts";
+import { Action, confirm } from "../../parts/dialogs.tsx";
+import { moment, sentence } from "../../parts/format.ts";
+import { Item, Loaded, Section } from "../../parts/lists.tsx";
+import { isUnderWay, State } from "./job.tsx";
 
 interface Schedule {
   name: string;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { counted } from "../format.ts";
+import { counted } from "../../parts/format.ts";
 
 export interface Point {
   /** YYYY-MM-DD, in UTC. */
@@ -8,7 +8,7 @@ export interface Point {
   count: number;
 }
 
-export function shortDate(date: string): string {
+function shortDate(date: string): string {
   return new Date(date).toLocaleDateString(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
 }
 

@@ -2,10 +2,12 @@ import "./dashboard.css";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { query } from "../../api.ts";
-import { useLoad } from "../data.ts";
-import { Loaded } from "../lists.tsx";
+import { useLoad } from "../../parts/data.ts";
+import { Loaded } from "../../parts/lists.tsx";
+import { Tabs } from "../../parts/tabs.tsx";
+import type { Queue } from "../activity/job.tsx";
 import { DailyChart, Ranking } from "./charts.tsx";
-import { type Backup, BackupTile, JobsTile, type Queue, type Storage, StorageTile } from "./tiles.tsx";
+import { type Backup, BackupTile, JobsTile, type Storage, StorageTile } from "./tiles.tsx";
 
 interface Counts {
   queue: Queue;
@@ -45,19 +47,13 @@ export function Dashboard(): VNode {
             <JobsTile {...queue} />
             <BackupTile backup={backup} />
           </div>
-          <div class="tabs" role="tablist" aria-label="Period">
-            {[7, 30].map((each) => (
-              <button
-                key={each}
-                type="button"
-                role="tab"
-                aria-selected={each === span}
-                onClick={() => setSpan(each)}
-              >
-                {each} days
-              </button>
-            ))}
-          </div>
+          <Tabs
+            label="Period"
+            values={[7, 30]}
+            chosen={span}
+            text={(days) => `${days} days`}
+            onChoose={setSpan}
+          />
           <div class="panels">
             <DailyChart noun="view" points={days.map(({ date, views }) => ({ date, count: views }))} />
             <DailyChart noun="edit" points={days.map(({ date, edits }) => ({ date, count: edits }))} />

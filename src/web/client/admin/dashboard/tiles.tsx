@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { byteSize } from "../../../byte-size.ts";
-import { counted } from "../format.ts";
+import { counted } from "../../parts/format.ts";
+import type { Queue } from "../activity/job.tsx";
 
 export interface Storage {
   bytes: number;
@@ -9,13 +10,6 @@ export interface Storage {
   noteBytes: number;
   attachments: number;
   attachmentBytes: number;
-}
-
-export interface Queue {
-  paused: boolean;
-  queued: number;
-  running: number;
-  failed: number;
 }
 
 export interface Backup {

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { change, fetchItems, useLoad } from "../data.ts";
-import { ask, confirm, openDialog } from "../dialogs.tsx";
-import { Field, Switch } from "../forms.tsx";
-import { Item, List, Loaded, Section } from "../lists.tsx";
+import { change, fetchItems, useLoad } from "../../parts/data.ts";
+import { ask, confirm, showUntilDone } from "../../parts/dialogs.tsx";
+import { Field, Switch } from "../../parts/forms.tsx";
+import { Item, List, Loaded, Section } from "../../parts/lists.tsx";
 import { type Group, MEMBERS, type Member } from "./model.ts";
 
 type Listed = Group & { members: { nodes: Member[]; pageInfo: { hasNextPage: boolean } } };
@@ -35,16 +35,7 @@ function Membership({ group }: { group: string }): VNode {
 }
 
 function chooseMembers({ id, name }: Group): void {
-  openDialog(`Who is in ${name}`, (close) => (
-    <>
-      <Membership group={id} />
-      <div class="row">
-        <button type="button" class="primary" onClick={close}>
-          Done
-        </button>
-      </div>
-    </>
-  ));
+  showUntilDone(`Who is in ${name}`, <Membership group={id} />);
 }
 
 function create(): void {

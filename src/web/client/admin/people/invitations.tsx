@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
-import { change } from "../data.ts";
-import { Action, ask, reveal } from "../dialogs.tsx";
-import { expiry, inDays, LIFE_CHOICES, ROLE_CHOICES, type Role, sentence } from "../format.ts";
-import { Choice, Field, type Values } from "../forms.tsx";
-import { Item, List, Section } from "../lists.tsx";
+import { change } from "../../parts/data.ts";
+import { Action, ask, reveal } from "../../parts/dialogs.tsx";
+import { sentence } from "../../parts/format.ts";
+import { Choice, Field, type Values } from "../../parts/forms.tsx";
+import { Item, List, Section } from "../../parts/lists.tsx";
+import { expiry, inDays, LIFE_CHOICES } from "../expiry.ts";
+import { ROLE_CHOICES, type Role } from "./model.ts";
 
 interface Invitation {
   id: string;

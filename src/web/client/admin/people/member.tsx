@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { mutate } from "../../api.ts";
-import { change, refresh, useQuery } from "../data.ts";
-import { Action, confirm, openDialog, reveal } from "../dialogs.tsx";
-import { counted, ROLE_CHOICES } from "../format.ts";
-import { Choice, Field, Form, type Values } from "../forms.tsx";
-import { Item, Loaded } from "../lists.tsx";
-import { fullName, type Member } from "./model.ts";
+import { change, refresh, useQuery } from "../../parts/data.ts";
+import { Action, confirm, openDialog, reveal } from "../../parts/dialogs.tsx";
+import { counted } from "../../parts/format.ts";
+import { Choice, Field, Form, type Values } from "../../parts/forms.tsx";
+import { Item, Loaded } from "../../parts/lists.tsx";
+import { fullName, type Member, ROLE_CHOICES } from "./model.ts";
 
 interface Data {
   caller: { member: { id: string } };

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { day, sentence } from "../format.ts";
-import { Item, List, Section } from "../lists.tsx";
+import { day, sentence } from "../../parts/format.ts";
+import { Item, List, Section } from "../../parts/lists.tsx";
 import { askToInvite, Invitations } from "./invitations.tsx";
 import { openMember } from "./member.tsx";
 import { type Group, MEMBER, type Member } from "./model.ts";

@@ -1,5 +1,4 @@
-import type { Listing } from "../data.ts";
-import type { Role } from "../format.ts";
+import type { Listing } from "../../parts/data.ts";
 
 export interface Member {
   id: string;
@@ -22,3 +21,10 @@ export const RENAME = "mutation ($id: ID!, $name: String!) { renameMember(member
 export function fullName({ name, login }: Pick<Member, "name" | "login">): string {
   return name === login ? name : `${name} (${login})`;
 }
+
+export const ROLE_CHOICES = {
+  VIEWER: "Viewer: reads",
+  EDITOR: "Editor: reads and writes",
+  ADMIN: "Admin: also manages the wiki",
+};
+export type Role = keyof typeof ROLE_CHOICES;

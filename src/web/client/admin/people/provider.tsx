@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { change, useQuery } from "../data.ts";
-import { Copyable, confirm } from "../dialogs.tsx";
-import { ROLE_CHOICES } from "../format.ts";
-import { Check, Choice, Field, Form, type Values } from "../forms.tsx";
-import { Loaded, Section } from "../lists.tsx";
+import { change, useQuery } from "../../parts/data.ts";
+import { Copyable, confirm } from "../../parts/dialogs.tsx";
+import { Check, Choice, Field, Form, type Values } from "../../parts/forms.tsx";
+import { Loaded, Section } from "../../parts/lists.tsx";
+import { ROLE_CHOICES } from "./model.ts";
 
 interface Settings {
   name: string;

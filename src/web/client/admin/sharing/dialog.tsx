@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { change, useQuery } from "../data.ts";
-import { openDialog } from "../dialogs.tsx";
-import { Switch } from "../forms.tsx";
-import { Loaded, Section } from "../lists.tsx";
+import { change, useQuery } from "../../parts/data.ts";
+import { openDialog } from "../../parts/dialogs.tsx";
+import { Switch } from "../../parts/forms.tsx";
+import { Loaded, Section } from "../../parts/lists.tsx";
 import { Links } from "./links.tsx";
 import { ACCESS, type Access, isOwn, placeName } from "./model.ts";
 import { Publish } from "./publishing.tsx";

@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
-import { change, useQuery } from "../data.ts";
-import { Action, reveal } from "../dialogs.tsx";
-import { expiry, inDays, LIFE_CHOICES } from "../format.ts";
-import { Choice, Form } from "../forms.tsx";
-import { Item, Section } from "../lists.tsx";
+import { change, useQuery } from "../../parts/data.ts";
+import { Action, reveal } from "../../parts/dialogs.tsx";
+import { Choice, Form } from "../../parts/forms.tsx";
+import { Item, Section } from "../../parts/lists.tsx";
+import { expiry, inDays, LIFE_CHOICES } from "../expiry.ts";
 import { type Access, isOwn, placeName, type ShareLink } from "./model.ts";
 import { WITHHELD, type Withheld, WithheldNotice } from "./withheld.tsx";
 

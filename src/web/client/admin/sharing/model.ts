@@ -1,5 +1,4 @@
 import { withoutMd } from "../../../../files/paths.ts";
-
 import type { Group, Member } from "../people/model.ts";
 
 export interface Grant {

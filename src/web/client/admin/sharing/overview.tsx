@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { counted } from "../format.ts";
-import { Form } from "../forms.tsx";
-import { Item, List, Section } from "../lists.tsx";
+import { counted } from "../../parts/format.ts";
+import { Form } from "../../parts/forms.tsx";
+import { Item, List, Section } from "../../parts/lists.tsx";
 import { PathField } from "../path-field.tsx";
 import { openSharing } from "./dialog.tsx";
 import { Link } from "./links.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { change } from "../data.ts";
-import { confirm } from "../dialogs.tsx";
-import { Switch } from "../forms.tsx";
+import { change } from "../../parts/data.ts";
+import { confirm } from "../../parts/dialogs.tsx";
+import { Switch } from "../../parts/forms.tsx";
 import { type Access, placeName } from "./model.ts";
 import { type Withheld, WithheldNotice } from "./withheld.tsx";
 

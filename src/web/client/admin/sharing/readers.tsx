@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { change, useAll } from "../data.ts";
-import { Action } from "../dialogs.tsx";
-import { counted } from "../format.ts";
-import { Choice, Form } from "../forms.tsx";
-import { Item } from "../lists.tsx";
+import { change, useAll } from "../../parts/data.ts";
+import { Action } from "../../parts/dialogs.tsx";
+import { counted } from "../../parts/format.ts";
+import { Choice, Form } from "../../parts/forms.tsx";
+import { Item } from "../../parts/lists.tsx";
 import { fullName, GROUPS, type Group, MEMBERS, type Member } from "../people/model.ts";
 import { type Access, type Grant, isOwn, origin } from "./model.ts";
 

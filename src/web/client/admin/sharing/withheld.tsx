@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { Action } from "../dialogs.tsx";
-import { counted } from "../format.ts";
+import { Action } from "../../parts/dialogs.tsx";
+import { counted } from "../../parts/format.ts";
 import type { Access } from "./model.ts";
 
 type Place = Pick<Access, "path" | "restrictedBy">;

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import { change } from "../data.ts";
-import { Action } from "../dialogs.tsx";
-import { counted, moment } from "../format.ts";
-import { Item, isUnderWay, List, Section, State } from "../lists.tsx";
+import { change } from "../../parts/data.ts";
+import { Action } from "../../parts/dialogs.tsx";
+import { counted, moment } from "../../parts/format.ts";
+import { Item, List, Section } from "../../parts/lists.tsx";
+import { isUnderWay, State } from "../activity/job.tsx";
 
 interface Delivery {
   id: string;

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { change } from "../data.ts";
-import { ask, confirm, reveal } from "../dialogs.tsx";
-import { sentence } from "../format.ts";
-import { Check, Field, type Values } from "../forms.tsx";
+import { change } from "../../parts/data.ts";
+import { ask, confirm, reveal } from "../../parts/dialogs.tsx";
+import { sentence } from "../../parts/format.ts";
+import { Check, Field, type Values } from "../../parts/forms.tsx";
 import { TimeZone } from "../time-zone.tsx";
 
 // The dialogs that add a webhook, or change one.

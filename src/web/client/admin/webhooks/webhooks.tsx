@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useQuery } from "../data.ts";
-import { Action } from "../dialogs.tsx";
-import { counted, sentence } from "../format.ts";
-import { Item, List, Loaded, Section } from "../lists.tsx";
+import { useQuery } from "../../parts/data.ts";
+import { Action } from "../../parts/dialogs.tsx";
+import { counted, sentence } from "../../parts/format.ts";
+import { Item, List, Loaded, Section } from "../../parts/lists.tsx";
 import { Deliveries } from "./deliveries.tsx";
 import { add, EVENTS, edit, remove, rotate, schedule, update, type Webhook } from "./settings.tsx";
 

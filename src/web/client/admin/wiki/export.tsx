@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { newKey, query } from "../../api.ts";
-import { useLoad } from "../data.ts";
-import { Action } from "../dialogs.tsx";
-import { Failure } from "../failure.tsx";
-import { Section } from "../lists.tsx";
+import { useLoad } from "../../parts/data.ts";
+import { Action } from "../../parts/dialogs.tsx";
+import { element } from "../../parts/element.ts";
+import { Failure } from "../../parts/failure.tsx";
+import { Section } from "../../parts/lists.tsx";
 
 type Progress = { state: "RUNNING" | "DONE" | "FAILED"; done: number; total: number };
 
@@ -46,7 +47,7 @@ export function Export(): VNode {
     // A refused download tells the page nothing, so an ended session is found out first.
     await query("{ queue { paused } }");
     const key = newKey();
-    Object.assign(document.createElement("a"), {
+    element("a", {
       href: `/vault/export.zip?watch=${key}`,
       download: "",
     }).click();

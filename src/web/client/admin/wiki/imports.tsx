@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { JobControl } from "../activity/job.tsx";
-import { openDialog } from "../dialogs.tsx";
-import { moment } from "../format.ts";
-import { Choice } from "../forms.tsx";
-import { Item, List, Section, State } from "../lists.tsx";
+import { openDialog } from "../../parts/dialogs.tsx";
+import { moment } from "../../parts/format.ts";
+import { Choice } from "../../parts/forms.tsx";
+import { Item, List, Section } from "../../parts/lists.tsx";
+import { JobControl, State } from "../activity/job.tsx";
 
 const OUTCOMES = {
   CREATED: "New",

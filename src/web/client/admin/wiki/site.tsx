@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { change, useQuery } from "../data.ts";
-import { Field, Form, type Values } from "../forms.tsx";
-import { Item, Loaded, Section } from "../lists.tsx";
+import { change, useQuery } from "../../parts/data.ts";
+import { Field, Form, type Values } from "../../parts/forms.tsx";
+import { Item, Loaded, Section } from "../../parts/lists.tsx";
 import { PathField } from "../path-field.tsx";
 import { openSharing } from "../sharing/dialog.tsx";
 

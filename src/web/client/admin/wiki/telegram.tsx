@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { change, useQuery } from "../data.ts";
-import { confirm } from "../dialogs.tsx";
-import { Field, Form, type Values } from "../forms.tsx";
-import { Loaded, Section } from "../lists.tsx";
+import { change, useQuery } from "../../parts/data.ts";
+import { confirm } from "../../parts/dialogs.tsx";
+import { Field, Form, type Values } from "../../parts/forms.tsx";
+import { Loaded, Section } from "../../parts/lists.tsx";
 import { TimeZone } from "../time-zone.tsx";
 
 type Settings = { channel: string; siteUrl: string | null; timeZone: string };

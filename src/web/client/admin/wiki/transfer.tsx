@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { refresh } from "../../parts/data.ts";
+import { Check, Field, Form, type Values } from "../../parts/forms.tsx";
+import { Section } from "../../parts/lists.tsx";
 import { upload } from "../../upload.ts";
-import { refresh } from "../data.ts";
-import { Check, Field, Form, type Values } from "../forms.tsx";
-import { Section } from "../lists.tsx";
 import { Export } from "./export.tsx";
 import { Imports } from "./imports.tsx";
 

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { ApiError } from "../api.ts";
+import { hasCode } from "../api.ts";
 
 export function Failure({ error }: { error: Error | undefined }): VNode | null {
   if (!error) return null;
-  const signedOut = error instanceof ApiError && error.code === "UNAUTHENTICATED";
+  const signedOut = hasCode(error, "UNAUTHENTICATED");
   return (
     <p class="notice error" role="alert">
       {signedOut ? (

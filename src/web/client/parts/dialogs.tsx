@@ -28,11 +28,24 @@ export function openDialog(title: string, content: (close: () => void) => Compon
   dialog.showModal();
 }
 
+export function showUntilDone(title: string, content: ComponentChildren): void {
+  openDialog(title, (close) => (
+    <>
+      {content}
+      <div class="row">
+        <button type="button" class="primary" onClick={close}>
+          Done
+        </button>
+      </div>
+    </>
+  ));
+}
+
 export function showFailure(title: string, error: unknown): void {
   openDialog(title, () => <Failure error={error as Error} />);
 }
 
-interface Question {
+export interface Question {
   title: string;
   submit: string;
   danger?: boolean;
@@ -126,16 +139,12 @@ export function reveal(
   advice: string,
   more?: ComponentChildren,
 ): void {
-  openDialog(title, (close) => (
+  showUntilDone(
+    title,
     <>
       <Copyable label={label} text={text} />
       <p>{advice} This is not shown again.</p>
       {more}
-      <div class="row">
-        <button type="button" class="primary" onClick={close}>
-          Done
-        </button>
-      </div>
-    </>
-  ));
+    </>,
+  );
 }

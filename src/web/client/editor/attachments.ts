@@ -1,10 +1,10 @@
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-import { encodePath, isNotePath } from "../../../files/paths.ts";
-import { openDialog } from "../admin/dialogs.tsx";
-import { Failure } from "../admin/failure.tsx";
+import { isNotePath } from "../../../files/paths.ts";
+import { urlOf } from "../../../files/urls.ts";
 import { query } from "../api.ts";
-import { element } from "../reading/element.ts";
+import { showFailure } from "../parts/dialogs.tsx";
+import { element } from "../parts/element.ts";
 import { upload } from "../upload.ts";
 import { agrees } from "../writing/agree.tsx";
 import { formatDate } from "./template-text.ts";
@@ -68,7 +68,7 @@ async function markdownFor(file: File, note: string, onProgress: (part: number) 
     !(await agrees("More people can read the file than the note", effect, "Attach it anyway"))
   )
     return "";
-  await upload("PUT", `/files/${encodePath(path)}?baseVersion=0`, file, onProgress);
+  await upload("PUT", `${urlOf({ kind: "attachment", path })}?baseVersion=0`, file, onProgress);
   const { linkTo } = await query<{ linkTo: string }>(LINK, { from: note, to: path });
   return (EMBEDDED.test(file.type) ? "!" : "") + linkTo;
 }
@@ -127,7 +127,7 @@ export class Attachments {
       try {
         texts.push(await markdownFor(file, note, show));
       } catch (error) {
-        openDialog(`${file.name} was not attached`, () => <Failure error={error as Error} />);
+        showFailure(`${file.name} was not attached`, error);
       }
     }
     return texts;

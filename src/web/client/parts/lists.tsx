@@ -2,7 +2,6 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { fetchItems, type Listing, type Loading, useLoad } from "./data.ts";
 import { Failure } from "./failure.tsx";
-import { sentence } from "./format.ts";
 
 export function Loaded<Data>({
   from,
@@ -70,18 +69,6 @@ export function Item({ title, badge, details = [], below, children }: ItemProps)
   );
 }
 
-const TONES: Record<string, string> = {
-  DONE: "success",
-  DELIVERED: "success",
-  FAILED: "error",
-  CANCELLED: "warning",
-};
-
-/** A job's or a delivery's state. */
-export function State({ state }: { state: string }): VNode {
-  return <span class={`badge ${TONES[state] ?? ""}`}>{sentence(state)}</span>;
-}
-
 interface ListProps<T> {
   of: Listing;
   size?: number;
@@ -120,9 +107,4 @@ export function List<T>({ of, size = 50, empty, unsettled = () => false, childre
       )}
     </Loaded>
   );
-}
-
-/** Whether a job or a delivery is about to change. */
-export function isUnderWay({ state, dueAt }: { state: string; dueAt: string | null }): boolean {
-  return state === "RUNNING" || (dueAt !== null && Date.parse(dueAt) < Date.now() + 60_000);
 }
