@@ -131,6 +131,7 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
     await page.keyboard.type(" still");
     await page.keyboard.press("Control+Enter");
     release();
+    await page.unrouteAll({ behavior: "ignoreErrors" });
     await expect.poll(async () => (await wiki.note("Plan.md")).content).toBe("one more still\ntwo\nthree\n");
     await page.waitForURL("/wiki/Plan");
   });
