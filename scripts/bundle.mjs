@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { plainFields, withSharedShapes } from "./shapes.mjs";
 
 /** Bundles entry points for Node. One file per lazily loaded part keeps start-up short and threads small. */
 export async function bundle(entryPoints, outdir) {
@@ -25,11 +26,12 @@ export async function bundle(entryPoints, outdir) {
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
+    plugins: [plainFields],
     logLevel: "warning",
   });
   mkdirSync(outdir, { recursive: true });
   for (const { path, text } of outputFiles)
-    writeFileSync(path, asAscii(text), { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+    writeFileSync(path, asAscii(withSharedShapes(text)), { mode: text.startsWith("#!") ? 0o755 : 0o644 });
 }
 
 /** One wide character makes V8 store a whole file at two bytes each, and esbuild leaves those in patterns. */

@@ -65,9 +65,9 @@ export function rangeOf(folder: string): KeyRange {
   return key === "" ? { low: "", high: "\u{10FFFF}\u{10FFFF}" } : { low: `${key}/`, high: `${key}0` };
 }
 
-/** Without `Buffer`, since the browser uses this file too. */
-function bytesIn(text: string): number {
-  return new TextEncoder().encode(text).length;
+/** Without `Buffer`, since the browser uses this file too. A UTF-16 unit takes three bytes at most. */
+function exceeds(text: string, bytes: number): boolean {
+  return text.length * 3 > bytes && new TextEncoder().encode(text).length > bytes;
 }
 
 function faultIn(path: string): string | undefined {
@@ -79,7 +79,7 @@ function faultIn(path: string): string | undefined {
   for (const segment of path.split("/")) {
     if (segment === "") return "it has an empty folder or file name";
     if (segment.startsWith(".")) return "a name starts with a dot, which marks hidden files";
-    if (bytesIn(segment) > MAX_SEGMENT_BYTES) return `a name is over ${MAX_SEGMENT_BYTES} bytes`;
+    if (exceeds(segment, MAX_SEGMENT_BYTES)) return `a name is over ${MAX_SEGMENT_BYTES} bytes`;
   }
   return undefined;
 }
@@ -87,7 +87,7 @@ function faultIn(path: string): string | undefined {
 /** The path of a file or folder in NFC, or a refusal if a vault on disk could not hold it. */
 export function checkPath(written: string): string {
   const path = written.normalize("NFC");
-  if (bytesIn(path) > MAX_PATH_BYTES) {
+  if (exceeds(path, MAX_PATH_BYTES)) {
     throw new Refusal("TOO_LARGE", `A path can be at most ${MAX_PATH_BYTES} bytes long.`);
   }
   const fault = faultIn(path);

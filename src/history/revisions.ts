@@ -43,11 +43,10 @@ export function recordRevision(
   tx: Writer,
   actor: Actor,
   note: FileRow,
-  { before, after }: { before: string | null; after: string },
+  { before, after }: { before: Buffer | null; after: Buffer },
 ): void {
   const whole = note.version % LONGEST_CHAIN === 0;
-  const undo =
-    before === null ? null : createDelta(whole ? NOTHING : Buffer.from(after), Buffer.from(before));
+  const undo = before && createDelta(whole ? NOTHING : after, before);
   tx.run(insertRevision, { ...note, author: actor.name, whole: Number(whole), undo });
 }
 

@@ -45,6 +45,19 @@ function startBlock(state: StateBlock, line: number): boolean {
   return true;
 }
 
+/** Up to a character at which some inline rule can start. */
+const PLAIN = /[^\n!#$&*:<=[\\\]^_`~]+/y;
+
+/** In place of markdown-it's own rule, which loops over the characters and also stops at some that no rule wants. */
+function plainRun(state: StateInline, silent: boolean): boolean {
+  PLAIN.lastIndex = state.pos;
+  if (!PLAIN.test(state.src)) return false;
+  const end = Math.min(PLAIN.lastIndex, state.posMax);
+  if (!silent) state.pending += state.src.slice(state.pos, end);
+  state.pos = end;
+  return true;
+}
+
 class BlockState extends MarkdownIt.StateBlock {
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     countPiece(type);
@@ -71,6 +84,7 @@ class InlineState extends MarkdownIt.StateInline {
 function createParser(): Parser {
   const md = new MarkdownIt({ html: true, linkify: true, breaks: true, maxNesting: MAX_DEPTH + 4 });
   md.block.ruler.before("table", "start_block", startBlock);
+  md.inline.ruler.at("text", plainRun);
   for (const syntax of [callouts, footnotes, maths, wikilinks, tables, tags, highlights, tasks, blockIds])
     md.use(syntax);
   md.block.State = BlockState;

@@ -22,7 +22,7 @@ export function countPiece(type: string): void {
 export function withPieceLimit<T>(source: string, work: () => T): T {
   left = MAX_PIECES;
   try {
-    for (const _ of source.matchAll(/\r\n?|\n/g)) countPiece("line");
+    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(source); ) countPiece("line");
     return work();
   } finally {
     left = Number.POSITIVE_INFINITY;

@@ -7,15 +7,20 @@ import { type PropertyRow, propertyRows } from "../properties/values.ts";
 import { type SearchDocument, searchDocument } from "../search/document.ts";
 import { MAX_NOTE_BYTES } from "./size.ts";
 
+export interface DerivedRows {
+  tags: string[];
+  links: Mention[];
+  properties: PropertyRow[];
+}
+
 /** All that a save derives from a note's text. It needs no lock and no path, so any thread can work it out. */
 export interface PreparedNote {
   size: number;
   title: string | null;
-  tags: string[];
-  links: Mention[];
+  /** `DerivedRows` as JSON, which crosses threads quicker than objects do, and which most edits never read. */
+  rows: string;
   /** JSON. */
   properties: string;
-  propertyRows: PropertyRow[];
   /** JSON. */
   warnings: string;
   /** Of the title, tags, links and properties. */
@@ -40,14 +45,17 @@ export function prepareNote(content: string): PreparedNote {
   const analysis = analyze(content);
   const { title, tags, links } = analysis;
   const properties = JSON.stringify(analysis.properties);
+  const rows = JSON.stringify({
+    tags,
+    links,
+    properties: propertyRows(analysis.properties),
+  } satisfies DerivedRows);
   return {
     size,
     title,
-    tags,
-    links,
+    rows,
     properties,
-    digest: hash("sha256", JSON.stringify([title, tags, links]) + properties, "base64"),
-    propertyRows: propertyRows(analysis.properties),
+    digest: hash("sha256", JSON.stringify(title) + rows + properties, "base64"),
     warnings: JSON.stringify(analysis.warnings),
     search: searchDocument({ ...analysis, title: title ?? "" }),
   };

@@ -5,6 +5,9 @@ import { type FileRow, findFile } from "../files/files.ts";
 import type { Json } from "../markdown/types.ts";
 
 const selectContent = query<{ id: number }, { content: string }>("SELECT content FROM notes WHERE id = @id");
+const selectBytes = query<{ id: number }, { bytes: Buffer }>(
+  "SELECT CAST(content AS BLOB) AS bytes FROM notes WHERE id = @id",
+);
 const selectDetails = query<{ id: number }, { properties: string; warnings: string }>(
   "SELECT properties, warnings FROM notes WHERE id = @id",
 );
@@ -20,6 +23,11 @@ export function findNote(db: Reader, actor: Actor, path: string): FileRow | unde
 /** The stored Markdown, for the server's own use. To hand it to a caller, use `sourceOf`. */
 export function contentOf(db: Reader, id: number): string {
   return db.one(selectContent, { id }).content;
+}
+
+/** The same in UTF-8, as it is stored. */
+export function bytesOf(db: Reader, id: number): Buffer {
+  return db.one(selectBytes, { id }).bytes;
 }
 
 /** Members only, because the Markdown can hold comments that the page hides. */

@@ -25,7 +25,7 @@ export function enqueueReindex(tx: Writer, folder = ""): number {
 /** Works out a note's title, tags, links and search terms afresh, without making a version. */
 export function rederive(tx: Writer, note: FileRow, content: string, prepared: PreparedNote): void {
   describeFile(tx, note, { title: titleOf(note.path, prepared) });
-  storeText(tx, note, content, prepared);
+  storeText(tx, note, Buffer.from(content), prepared);
   relinkFrom(tx, note.id);
   indexNote(tx, note, prepared.search);
   tx.announce(topic.note(note.id));

@@ -11,7 +11,7 @@ import { recordRevision } from "../history/revisions.ts";
 import { indexNote } from "../search/index.ts";
 import { storeEdit, storeText, titleOf } from "./derived.ts";
 import { type PreparedNote, prepareNote } from "./prepare.ts";
-import { contentOf } from "./read.ts";
+import { bytesOf } from "./read.ts";
 
 export interface NoteText {
   content: string;
@@ -69,8 +69,9 @@ export function createNote(
     title: titleOf(place.path, prepared),
     size: prepared.size,
   });
-  storeText(tx, note, text.content, prepared);
-  if (place.id === undefined) recordRevision(tx, actor, note, { before: null, after: text.content });
+  const after = Buffer.from(text.content);
+  storeText(tx, note, after, prepared);
+  if (place.id === undefined) recordRevision(tx, actor, note, { before: null, after });
   recordChange(tx, actor, place.id === undefined ? "CREATED" : "RESTORED", note);
   indexNote(tx, note, prepared.search);
   return note;
@@ -78,14 +79,14 @@ export function createNote(
 
 /** Without an access check. Returns `current` itself if the text is what it was. */
 export function reviseNote(tx: Writer, actor: Actor, current: FileRow, text: NoteText): FileRow {
-  const before = contentOf(tx, current.id);
-  if (before === text.content) return current;
+  const [before, after] = [bytesOf(tx, current.id), Buffer.from(text.content)];
+  if (before.equals(after) && text.content.isWellFormed()) return current;
   const prepared = text.prepared ?? prepareNote(text.content);
   if (prepared.size >= current.size) requireRoom(tx, prepared.size - current.size);
   withdrawSample(tx, current.path);
   const note = reviseFile(tx, current, { title: titleOf(current.path, prepared), size: prepared.size });
-  storeEdit(tx, note, text.content, prepared);
-  recordRevision(tx, actor, note, { before, after: text.content });
+  storeEdit(tx, note, after, prepared);
+  recordRevision(tx, actor, note, { before, after });
   recordChange(tx, actor, "EDITED", note);
   indexNote(tx, note, prepared.search);
   return note;

@@ -1,7 +1,7 @@
 import { BOUNDARY, IN_NAME, IN_OUTLINE, tagMark, wholeAliasMark, wholeTitleMark } from "./marks.ts";
-import { termsOf } from "./terms.ts";
+import { indexedTermsOf, termsOf } from "./terms.ts";
 
-/** A note as the index takes it. Plain data, so it can cross threads. Terms are joined by spaces. */
+/** A note as the index takes it. Plain data, so it can cross threads. Its texts are terms, ready for the tokenizer. */
 export interface SearchDocument {
   names: string;
   headings: string;
@@ -27,7 +27,7 @@ export function searchDocument(note: {
   return {
     names: joined([title, ...aliases], ""),
     headings: joined(headings, ""),
-    body: termsOf(note.text).join(" "),
+    body: indexedTermsOf(note.text),
     marks: [
       titleMarks(title),
       ...aliases.map(wholeAliasMark),
@@ -37,7 +37,7 @@ export function searchDocument(note: {
     ].join(" "),
     passages: passagesOf(note.text).map((text, index) => ({
       text,
-      terms: index ? termsOf(text).join(" ") : "",
+      terms: index ? indexedTermsOf(text) : "",
     })),
   };
 }

@@ -3,7 +3,7 @@ import { command } from "../engine/sql.ts";
 import { nameOf, withoutMd } from "../files/paths.ts";
 import { type SearchDocument, titleMarks } from "./document.ts";
 import { BOUNDARY, EVERY_NOTE, pathMarks } from "./marks.ts";
-import { addPassages, removePassages } from "./passages.ts";
+import { removePassages, storePassages } from "./passages.ts";
 import { termsOf } from "./terms.ts";
 
 interface Terms {
@@ -30,8 +30,7 @@ function writeIndex(tx: Writer, changes: [id: number, terms: Terms | null][]): v
 /** Makes a note searchable, in place of whatever was indexed under its id. Call it again after a move. */
 export function indexNote(tx: Writer, file: { id: number; path: string }, document: SearchDocument): void {
   const name = termsOf(withoutMd(nameOf(file.path)));
-  removePassages(tx, file.id);
-  addPassages(tx, file.id, document.passages);
+  storePassages(tx, file.id, document.passages);
   const terms = {
     names: [...name, BOUNDARY, document.names].join(" "),
     headings: document.headings,

@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
+import Database from "better-sqlite3";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { foldText } from "../../src/search/fold.ts";
-import { termsOf } from "../../src/search/terms.ts";
+import { indexedTermsOf, termsOf } from "../../src/search/terms.ts";
 import { openWiki } from "./wiki.ts";
 
 const wiki = openWiki();
@@ -44,6 +46,22 @@ test("any text is found by quoting it, and the snippet marks it", () => {
       const [hit] = wiki.hits(`"x ${text}"`);
       const marked = hit.snippet.filter((part) => part.match).map((part) => part.text);
       expect(letters(marked.join(" "))).toContain(letters(`x ${text}`));
+    }),
+    runs,
+  );
+});
+
+test("the index gets the same terms from a text as a query does", () => {
+  const db = new Database(":memory:");
+  const [, tokenize] = /(tokenize = ".*")/.exec(readFileSync("migrations/002-search.sql", "utf8"));
+  db.exec(`CREATE VIRTUAL TABLE texts USING fts5 (body, ${tokenize});
+    CREATE VIRTUAL TABLE terms USING fts5vocab (texts, instance)`);
+  const plain = fc.stringMatching(/^[a-c0-9]{0,70}[ \n,:;()'".+#/-]{0,10}$/, { size: "large" });
+  fc.assert(
+    fc.property(fc.array(fc.oneof(awkward, plain)), (pieces) => {
+      const text = pieces.join("");
+      db.prepare("INSERT OR REPLACE INTO texts (rowid, body) VALUES (1, ?)").run(indexedTermsOf(text));
+      expect(db.prepare("SELECT term FROM terms ORDER BY offset").pluck().all()).toEqual(termsOf(text));
     }),
     runs,
   );
