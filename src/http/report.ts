@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
 import { newTrace, type RequestTrace } from "../engine/trace.ts";
@@ -14,11 +14,21 @@ import { forwarded } from "./proxies.ts";
 
 const OPERATION_LENGTH = 100;
 
+const ID_LENGTH = 32;
+
+let unusedIds = "";
+
+/** Cut from a stock of them. `randomUUID` joins twenty strings, which the log would have to flatten. */
+function newId(): string {
+  unusedIds = unusedIds.slice(ID_LENGTH) || randomBytes(128 * ID_LENGTH).toString("hex");
+  return unusedIds.slice(0, ID_LENGTH);
+}
+
 /** A trusted proxy's id is kept, so that its log and ours can be joined. */
 export function traceFor(settings: Settings, incoming: IncomingMessage): RequestTrace {
   const trace: RequestTrace = newTrace();
   const [given] = forwarded(settings, incoming, "x-request-id");
-  trace.request = given !== undefined && /^[\w.:-]{1,64}$/.test(given) ? given : randomUUID();
+  trace.request = given !== undefined && /^[\w.:-]{1,64}$/.test(given) ? given : newId();
   return trace;
 }
 

@@ -16,6 +16,11 @@ const known = new LRUCache<string, Uint8Array>({
   sizeCalculation: (bytes) => bytes.length + 400,
 });
 
+/** Marks a text that has been rendered once. Most never are again, since the page cache has their page. */
+const SEEN: Uint8Array = new Uint8Array();
+/** In characters. A text this long takes too long to render twice. */
+const KEPT_AT_ONCE = 50_000;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -44,7 +49,11 @@ function stillHolds(wiki: Surroundings, asked: Memory[1]): boolean {
 export function renderOrRecall(source: string, path: string, wiki: Surroundings): Rendered {
   const key = digest(source) + path;
   const bytes = known.get(key);
-  const earlier: Memory | undefined = bytes && JSON.parse(decoder.decode(bytes));
+  if (!bytes && source.length < KEPT_AT_ONCE) {
+    known.set(key, SEEN);
+    return render(source, path, wiki);
+  }
+  const earlier: Memory | undefined = bytes?.length ? JSON.parse(decoder.decode(bytes)) : undefined;
   if (earlier && stillHolds(wiki, earlier[1])) return earlier[0];
 
   const asked = new Map<string, Memory[1][number]>();

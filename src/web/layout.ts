@@ -22,7 +22,6 @@ export const PAGE_HEADERS = {
 };
 
 export const INLINE_STYLE_HEADERS = {
-  ...PAGE_HEADERS,
   "content-security-policy": `${POLICY}; style-src-elem 'self' 'unsafe-inline'`,
 };
 

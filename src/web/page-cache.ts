@@ -7,81 +7,89 @@ export interface Cacheable {
   topics: string[] | undefined;
 }
 
-interface Entry<Page> {
+/** A page, and the last moment on the cache's clock at which it is known to have been right. */
+interface Dated<Page> {
   page: Page;
-  /** With the tenant's id in front. */
-  topics: string[];
+  rightAt: number;
 }
 
-interface Render<Page> {
-  key: string;
-  result: Promise<Page>;
-  /** What has changed since it began, and so perhaps since its snapshot. Undefined means anything. */
-  missed: Set<string> | undefined;
-}
+/** A page that has not been asked for while this many other topics changed is rendered again. */
+const REMEMBERED_TOPICS = 20_000;
+/** What a page's objects take beside its body, its key and its topics. */
+const ENTRY_BYTES = 900;
 
-/** Finished pages of all tenants, bounded in bytes. A commit's topics evict just the pages that depend on them. */
+/**
+ * Finished pages of all tenants, bounded in bytes. A commit only notes when its topics changed. A page is checked
+ * against those notes when it is next asked for, so there is no index from topics to pages to keep.
+ */
 export class PageCache<Page extends Cacheable> implements ChangeListener {
-  private readonly entries: LRUCache<string, Entry<Page>>;
-  private readonly keysByTopic = new Map<string, Set<string>>();
-  private readonly rendering = new Map<string, Set<Render<Page>>>();
+  private readonly entries: LRUCache<string, Dated<Page>>;
+  private readonly rendering = new Map<string, Dated<Promise<Page>>>();
+  /** It counts commits. */
+  private clock = 0;
+  private readonly tenantChangedAt = new Map<string, number>();
+  private readonly topicChangedAt = new LRUCache<string, number>({
+    max: REMEMBERED_TOPICS,
+    noDisposeOnSet: true,
+    dispose: (at) => {
+      this.forgottenUpTo = at;
+    },
+  });
+  private forgottenUpTo = 0;
+  private everythingChangedAt = 0;
 
   constructor(maxSize: number) {
     this.entries = new LRUCache({
       maxSize,
       maxEntrySize: maxSize / 8,
-      sizeCalculation: ({ page, topics }, key) =>
-        page.body.byteLength + 2 * key.length + 200 * topics.length + 800,
-      dispose: ({ topics }, key) => {
-        for (const topic of topics) {
-          const keys = this.keysByTopic.get(topic);
-          if (keys?.delete(key) && keys.size === 0) this.keysByTopic.delete(topic);
-        }
-      },
+      sizeCalculation: ({ page: { body, topics = [] } }, key) =>
+        body.byteLength + key.length + 50 * topics.length + ENTRY_BYTES,
     });
   }
 
   get(tenantId: string, name: string, render: () => Promise<Page>): Page | Promise<Page> {
     const key = `${tenantId} ${name}`;
     const cached = this.entries.get(key);
-    if (cached) return cached.page;
+    if (cached && this.confirm(tenantId, cached)) return cached.page;
+    if (cached) this.entries.delete(key);
 
-    const underWay = this.rendering.get(tenantId) ?? new Set();
     // A render that began before a change may not show it, so a later request does not share it.
-    for (const other of underWay) if (other.key === key && other.missed?.size === 0) return other.result;
+    const underWay = this.rendering.get(key);
+    if (underWay && underWay.rightAt >= this.changedAt(tenantId)) return underWay.page;
 
-    const started: Render<Page> = { key, missed: new Set(), result: render() };
-    this.rendering.set(tenantId, underWay.add(started));
-    return started.result
+    const started = { rightAt: this.clock, page: render() };
+    this.rendering.set(key, started);
+    return started.page
       .then((page) => {
-        const { missed } = started;
-        if (page.topics && missed && !page.topics.some((topic) => missed.has(topic))) {
-          this.keep(key, { page, topics: page.topics.map((topic) => `${tenantId} ${topic}`) });
-        }
+        const entry = { page, rightAt: started.rightAt };
+        if (page.topics && this.confirm(tenantId, entry)) this.entries.set(key, entry);
         return page;
       })
-      .finally(() => {
-        underWay.delete(started);
-        if (underWay.size === 0) this.rendering.delete(tenantId);
-      });
+      .finally(() => this.rendering.get(key) === started && this.rendering.delete(key));
   }
 
   changed(tenantId: string, topics: string[]): void {
-    for (const topic of topics) {
-      for (const key of this.keysByTopic.get(`${tenantId} ${topic}`) ?? []) this.entries.delete(key);
-      for (const render of this.rendering.get(tenantId) ?? []) render.missed?.add(topic);
-    }
+    this.tenantChangedAt.set(tenantId, ++this.clock);
+    for (const topic of topics) this.topicChangedAt.set(`${tenantId} ${topic}`, this.clock);
   }
 
   anythingMayHaveChanged(): void {
+    this.everythingChangedAt = ++this.clock;
     this.entries.clear();
-    for (const renders of this.rendering.values()) for (const render of renders) render.missed = undefined;
   }
 
-  private keep(key: string, entry: Entry<Page>): void {
-    if (!this.entries.set(key, entry).has(key)) return;
-    for (const topic of entry.topics) {
-      this.keysByTopic.set(topic, (this.keysByTopic.get(topic) ?? new Set<string>()).add(key));
-    }
+  private changedAt(tenantId: string): number {
+    return Math.max(this.tenantChangedAt.get(tenantId) ?? 0, this.everythingChangedAt);
+  }
+
+  /** Whether the page is still right. If so, it need not be checked again until its tenant's next commit. */
+  private confirm(tenantId: string, entry: Dated<Page>): boolean {
+    const { page, rightAt } = entry;
+    if (rightAt >= this.changedAt(tenantId)) return true;
+    if (rightAt < this.forgottenUpTo || rightAt < this.everythingChangedAt) return false;
+    if (page.topics?.some((topic) => (this.topicChangedAt.peek(`${tenantId} ${topic}`) ?? 0) > rightAt))
+      return false;
+    entry.rightAt = this.clock;
+    return true;
   }
 }

@@ -6,9 +6,9 @@ import type { Reader } from "../engine/capabilities.ts";
 import { Refusal } from "../engine/errors.ts";
 import { siteName } from "../site/site.ts";
 import { adminRoutes } from "./admin/views.ts";
-import { type Encoding, encode } from "./encoding.ts";
+import { type Encoded, type Encoding, encode } from "./encoding.ts";
 import { framed } from "./frame.ts";
-import { INLINE_STYLE_HEADERS, PAGE_HEADERS } from "./layout.ts";
+import { INLINE_STYLE_HEADERS } from "./layout.ts";
 import type { Cacheable } from "./page-cache.ts";
 import { type Listing, listingAt } from "./publishing/listings.ts";
 import { previewTags } from "./publishing/summary.ts";
@@ -29,15 +29,16 @@ export interface PageRequest {
   credential: Credential;
 }
 
-export interface FinishedPage extends Cacheable {
+export interface FinishedPage extends Cacheable, Encoded {
   status: number;
-  headers: Record<string, string>;
   body: Uint8Array<ArrayBuffer>;
+  /** Those that differ from `PAGE_HEADERS`. The HTTP thread adds the rest, so that cached pages share their text. */
+  headers: Record<string, string>;
   /** The id of the note that it shows. */
   viewed?: number | undefined;
 }
 
-type Answer = Omit<FinishedPage, "body"> & { text: string };
+type Answer = Omit<FinishedPage, keyof Encoded> & { text: string };
 
 const routes = new Map<string, Route>(
   Object.entries({
@@ -82,7 +83,7 @@ function pageAt(db: Reader, actor: Actor, url: URL): Answer {
   return {
     status: view.status ?? 200,
     headers: {
-      ...(view.inlineStyles ? INLINE_STYLE_HEADERS : PAGE_HEADERS),
+      ...(view.inlineStyles && INLINE_STYLE_HEADERS),
       ...(view.location && { location: view.location }),
     },
     text: framed(site, actor, url, { ...view, head: html`${view.head}${preview}` }),
@@ -92,7 +93,7 @@ function pageAt(db: Reader, actor: Actor, url: URL): Answer {
 }
 
 function answerWith(listing: Listing): Answer {
-  const headers = { ...PAGE_HEADERS, "content-type": listing.type };
+  const headers = { "content-type": listing.type };
   return { status: 200, headers, text: listing.text, topics: [topic.changes] };
 }
 
@@ -103,17 +104,5 @@ export function renderPage(db: Reader, { target, origin, encoding, credential }:
   const listing = listingAt(db, actor, url);
   const { status, headers, text, topics, viewed } = listing ? answerWith(listing) : pageAt(db, actor, url);
   const { body, etag } = encode(text, encoding);
-  return {
-    status,
-    headers: {
-      ...headers,
-      etag,
-      vary: "Accept-Encoding, Authorization, Cookie",
-      "cache-control": credential === null ? "no-cache" : "private, no-cache",
-      ...(encoding !== "identity" && { "content-encoding": encoding }),
-    },
-    body,
-    topics: topics && [topic.access, ...topics],
-    viewed,
-  };
+  return { status, headers, body, etag, topics: topics && [topic.access, ...topics], viewed };
 }

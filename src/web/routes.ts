@@ -6,7 +6,8 @@ import { credentialOf } from "../http/headers.ts";
 import { hostOf, isHttps } from "../http/proxies.ts";
 import type { CarrelEngine } from "../tasks/engine.ts";
 import { assetRoutes } from "./asset-routes.ts";
-import { chooseEncoding } from "./encoding.ts";
+import { chooseEncoding, type Encoding } from "./encoding.ts";
+import { PAGE_HEADERS } from "./layout.ts";
 import { PageCache } from "./page-cache.ts";
 import { PAGE_PATHS } from "./page-paths.ts";
 import type { FinishedPage } from "./pages.ts";
@@ -21,9 +22,21 @@ function endOfTurn(): Promise<void> {
   return turn;
 }
 
-function send(c: TenantContext, { status, headers, body, viewed }: FinishedPage): Response {
+function withAllHeaders(page: FinishedPage, encoding: Encoding, personal: boolean): FinishedPage {
+  page.headers = {
+    ...PAGE_HEADERS,
+    ...page.headers,
+    etag: page.etag,
+    vary: "Accept-Encoding, Authorization, Cookie",
+    "cache-control": personal ? "private, no-cache" : "no-cache",
+    ...(encoding !== "identity" && { "content-encoding": encoding }),
+  };
+  return page;
+}
+
+function send(c: TenantContext, { status, headers, body, etag, viewed }: FinishedPage): Response {
   c.env.viewed = viewed;
-  const fresh = status === 200 && c.env.incoming.headers["if-none-match"]?.includes(String(headers.etag));
+  const fresh = status === 200 && c.env.incoming.headers["if-none-match"]?.includes(etag);
   return fresh ? new Response(null, { status: 304, headers }) : new Response(body, { status, headers });
 }
 
@@ -37,7 +50,9 @@ export function webRoutes(engine: CarrelEngine, cacheBytes: number): Hono<Tenant
     const encoding = chooseEncoding(incoming.headers["accept-encoding"]);
     const credential = credentialOf(c);
     const render = (): Promise<FinishedPage> =>
-      engine.read(tenant, "page", { target, origin: originOf(c), encoding, credential }, trace);
+      engine
+        .read(tenant, "page", { target, origin: originOf(c), encoding, credential }, trace)
+        .then((rendered) => withAllHeaders(rendered, encoding, credential !== null));
     c.env.operation = "page";
     // A public page names its own address, so each host name has its own copy.
     const name = `${encoding} ${isHttps(settings, incoming)} ${target} ${hostOf(settings, incoming)}`;

@@ -17,9 +17,9 @@ const BUDGETS = {
   "show a note's page": 7,
   "show a folder's page": 7,
   "show the dashboard": 8,
-  "create a note": 24,
-  "edit a note": 21,
-  "move a linked note": 89,
+  "create a note": 23,
+  "edit a note": 20,
+  "move a linked note": 87,
   "delete a note": 14,
   "upload a file": 15,
 };

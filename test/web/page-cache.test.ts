@@ -1,5 +1,7 @@
+import { setImmediate } from "node:timers/promises";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import Database from "better-sqlite3";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { PageCache } from "../../src/web/page-cache.ts";
 import { startServer } from "../support/server.ts";
@@ -117,6 +119,43 @@ describe("the cache itself", () => {
     finish(page("old"));
     await slow;
     expect(await cache.get("t", "p", async () => page("third"))).toEqual(page("new"));
+  });
+
+  it("never answers with a page that a commit has outdated, however commits and renders interleave", async () => {
+    const topic = fc.constantFrom("a", "b", "c");
+    const step = fc.tuple(
+      fc.constantFrom("get", "finish", "change", "lose"),
+      fc.constantFrom("t", "u"),
+      topic,
+    );
+    const check = async (steps) => {
+      const cache = new PageCache(1e6);
+      const versions = new Map();
+      const [renders, answers] = [[], []];
+      for (const [action, tenant, name] of steps) {
+        const version = versions.get(tenant + name) ?? 0;
+        const render = () => new Promise((done) => renders.push(() => done(page(`${version}`, [name]))));
+        if (action === "get") answers.push([cache.get(tenant, name, render), version]);
+        else if (action === "finish") await setImmediate(renders.splice(name === "a" ? 0 : -1, 1)[0]?.());
+        else {
+          versions.set(tenant + name, version + 1);
+          if (action === "change") cache.changed(tenant, [name]);
+          else cache.anythingMayHaveChanged();
+        }
+      }
+      for (const finish of renders) finish();
+      for (const [answer, version] of answers) expect(String((await answer).body)).toBe(`${version}`);
+    };
+    await fc.assert(fc.asyncProperty(fc.array(step, { size: "large" }), check), { seed: 3, numRuns: 200 });
+  });
+
+  it("still drops an outdated page after any number of other changes, and keeps an idle tenant's", async () => {
+    const cache = new PageCache(1e6);
+    for (const tenant of ["busy", "idle"]) await cache.get(tenant, "p", async () => page("old"));
+    cache.changed("busy", ["a"]);
+    for (let other = 0; other < 50_000; other++) cache.changed("busy", [`${other}`]);
+    expect(await cache.get("busy", "p", async () => page("new"))).toEqual(page("new"));
+    expect(await cache.get("idle", "p", async () => page("new"))).toEqual(page("old"));
   });
 
   it("stays within its size by dropping the least recently used", async () => {
