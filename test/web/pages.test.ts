@@ -66,7 +66,8 @@ describe("a note's page", () => {
   it("follows each member's own access, though its rendering is reused", async () => {
     const wiki = await server.wiki({ "A.md": "![[B]]", "B.md": "first" });
     const editor = await wiki.as("editor");
-    expect(await mainOf(editor, "/wiki/A")).toContain("first");
+    // A rendering is kept from its second use.
+    for (const _ of [1, 2, 3]) expect(await mainOf(editor, "/wiki/A")).toContain("first");
     await wiki.save("B.md", "second");
     expect(await mainOf(editor, "/wiki/A")).toContain("second");
     await wiki.ok('mutation { setRestricted(path: "B.md", restricted: true) { path } }');

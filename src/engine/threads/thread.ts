@@ -9,7 +9,7 @@ import type { Sent } from "./parent.ts";
 import { newPulse, PulseWatch } from "./pulse.ts";
 
 // By default V8 lets each thread's heap grow to four times what it holds before it collects.
-setFlagsFromString("--heap-growing-percent=50");
+setFlagsFromString("--heap-growing-percent=25");
 
 /** A call that has had no answer yet. */
 export interface Unanswered {
@@ -81,7 +81,7 @@ export class Thread {
     const pulse = newPulse();
     const worker = new Worker(script, {
       workerData: { ...this.setup, pulse },
-      resourceLimits: { maxYoungGenerationSizeMb: role === "reader" ? 12 : 24 },
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
     });
     worker.on("message", (batch: Incoming[]) => {
       this.progressAt = performance.now();
