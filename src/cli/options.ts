@@ -97,7 +97,7 @@ export const serverOptions = [
   ),
   setting(
     "--open-tenants <count>",
-    "tenants kept open by each thread",
+    "the most tenants that a thread keeps open",
     defaultPolicy.openTenants,
     wholeNumber(1, 100_000),
   ),

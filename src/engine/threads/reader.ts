@@ -17,7 +17,8 @@ const TURNS = 100;
 export function serveReads(setup: ThreadSetup, tasks: ReadTasks): void {
   const { folder, migrations, policy } = setup;
   const open = new LRUCache<string, Connection>({
-    max: policy.openTenants,
+    // A connection takes 200 KB, and further readers get only the reads that the first has no time for.
+    max: Math.ceil(policy.openTenants / (setup.index > 0 ? 4 : 1)),
     ttl: policy.idleCloseMs,
     ttlResolution: 0,
     updateAgeOnGet: true,
