@@ -1,5 +1,5 @@
 import { each } from "../each.ts";
-import { messageOf, Refusal } from "../engine/errors.ts";
+import { codeOf, messageOf, Refusal } from "../engine/errors.ts";
 import { log } from "../engine/log.ts";
 import type { Arrived } from "../engine/tenants/lifecycle.ts";
 import { checkName, newStanding, type Standing } from "../engine/tenants/standing.ts";
@@ -23,7 +23,7 @@ export interface Wish {
 
 export interface Outcome {
   restored: Arrived[];
-  failed: { name: string; reason: string }[];
+  failed: { name: string; code: string; reason: string }[];
 }
 
 /** A name means the tenant that has it, or else the one that had it last. */
@@ -71,7 +71,7 @@ export async function restoreEach(
       outcome.restored.push(await restoreOne(engine, source, entry, wish));
       log("info", "restored", { tenant: entry.name });
     } catch (error) {
-      outcome.failed.push({ name: entry.name, reason: messageOf(error) });
+      outcome.failed.push({ name: entry.name, code: codeOf(error), reason: messageOf(error) });
     }
   });
   return outcome;
@@ -111,6 +111,11 @@ export async function restoreFrom(
   return restoreEach(engine, source, [{ ...entry, ...revived }], wish);
 }
 
-export function failuresOf({ failed }: Outcome): string {
-  return failed.map(({ name, reason }) => `${name} was not restored. ${reason}`).join(" ");
+/** Refuses with every failure's reason, if there was one. */
+export function requireRestored({ restored, failed }: Outcome): Arrived[] {
+  if (failed.length === 0) return restored;
+  throw new Refusal(
+    failed.every(({ code }) => code === "NOT_FOUND") ? "NOT_FOUND" : "UNAVAILABLE",
+    failed.map(({ name, reason }) => `${name} was not restored. ${reason}`).join(" "),
+  );
 }

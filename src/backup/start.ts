@@ -18,7 +18,7 @@ import { Lease } from "./replica/lease.ts";
 import { EMPTY, type Manifest, readManifest } from "./replica/manifest.ts";
 import { type Relation, Serial } from "./replica/serial.ts";
 import { Replicator } from "./replicator.ts";
-import { failuresOf, restoreEach } from "./restore.ts";
+import { requireRestored, restoreEach } from "./restore.ts";
 import { scratchFolder } from "./scratch.ts";
 import { offerReplication } from "./status.ts";
 
@@ -102,8 +102,7 @@ export async function claimBackup(settings: Settings, address: string): Promise<
       }),
     });
     await listing.begin(relation);
-    const outcome = await restoreEach(engine, source, missing, {});
-    if (outcome.failed.length > 0) throw new Refusal("UNAVAILABLE", failuresOf(outcome));
+    requireRestored(await restoreEach(engine, source, missing, {}));
     replicator.start();
     drills.start();
     return drills;

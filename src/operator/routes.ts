@@ -1,14 +1,15 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
-import { failuresOf } from "../backup/restore.ts";
+import { ROLES } from "../access/actor.ts";
+import { requireRestored } from "../backup/restore.ts";
 import { Refusal } from "../engine/errors.ts";
 import type { Operator } from "./operator.ts";
 
 const MOST_BODY_BYTES = 64 * 1024;
 
 const name = z.string();
-const role = z.enum(["admin", "editor", "viewer"]);
+const role = z.enum(ROLES);
 
 async function bodyOf<Shape extends z.ZodRawShape>(
   c: Context,
@@ -74,9 +75,7 @@ export function tenantRoutes(operator: Operator): Hono {
         at: z.iso.datetime({ offset: true }).transform(Date.parse).optional(),
         as: name.optional(),
       });
-      const outcome = await operator.restore(wish);
-      if (outcome.failed.length > 0) throw new Refusal("UNAVAILABLE", failuresOf(outcome));
-      return c.json(outcome.restored[0]);
+      return c.json(requireRestored(await operator.restore(wish))[0]);
     })
     .post("/drill", async (c) =>
       c.json(await operator.drill((await bodyOf(c, { tenant: name.optional() })).tenant)),

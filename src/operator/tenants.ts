@@ -8,6 +8,7 @@ import { log } from "../engine/log.ts";
 import type { ListedTenant } from "../engine/tenants/catalog.ts";
 import type { Standing, TenantState } from "../engine/tenants/standing.ts";
 import { nameAtHost } from "../http/tenant-router.ts";
+import { observerOf } from "../observe/observer.ts";
 import type { Settings } from "../settings.ts";
 import type { CarrelEngine } from "../tasks/engine.ts";
 
@@ -118,6 +119,7 @@ export function tenantOperations(engine: CarrelEngine, settings: Settings): Tena
     },
 
     async changeTenant(name, wanted) {
+      if (wanted.state === "frozen") await observerOf(engine).tallies.save(requireTenant(engine, name));
       const tenant = await changeNamed(name, (current) => ({
         name: wanted.name ?? current.name,
         state: wanted.state ?? current.state,

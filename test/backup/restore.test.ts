@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { beforeAll, describe, expect, test } from "vitest";
+import { failureResponse } from "../../src/http/failure.ts";
+import { tenantRoutes } from "../../src/operator/routes.ts";
 import { carrel, carrelOk } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
 import { type Server, startServer } from "../support/server.ts";
@@ -76,6 +78,17 @@ describe.skipIf(!litestream)("restore", { timeout: 180_000 }, () => {
     await expect(client.note("a.md")).rejects.toThrow(/corrupt/);
     await wiki.cli("restore");
     expect((await client.note("a.md")).content).toBe("whole");
+  });
+
+  test("the operator API answers 404, which no client repeats, for a time before the history", async () => {
+    const wish = JSON.stringify({ tenant: "main", at: "2020-01-01T00:00:00Z" });
+    await flush(server, "main");
+    const response = await server.operate(async (operator) =>
+      tenantRoutes(operator)
+        .onError((error) => failureResponse(error, undefined))
+        .request("/restore", { method: "POST", body: wish }),
+    );
+    expect([response.status, await response.text()]).toEqual([404, expect.stringContaining("begins at")]);
   });
 
   test.each([

@@ -65,6 +65,13 @@ it("writes nothing for a page view, and saves the counts when it stops", async (
   expect((await dashboardOf(second.client(wiki.name, wiki.token))).views).toBe(20);
 });
 
+it("saves the counts before a freeze, so that they move with the tenant", async () => {
+  const wiki = await server.wiki({ "A.md": "" });
+  await wiki.http("/wiki/A");
+  await server.operate((operator) => operator.changeTenant(wiki.name, { state: "frozen" }));
+  expect((await dashboardOf(wiki)).views).toBe(1);
+});
+
 it("is for admins, and for at most 30 days", async () => {
   const wiki = await server.wiki();
   const editor = await wiki.as("editor");
