@@ -55,7 +55,7 @@ it("keeps a trusted proxy's request id unless it is malformed, and logs a reques
     tenant: null,
     status: 404,
   });
-  expect(await idFor('x" "level":"error')).toMatch(/^[\da-f-]{36}$/);
+  expect(await idFor('x" "level":"error')).toMatch(/^[\da-f]{32}$/);
 });
 
 it("counts the wait for another process's lock as queued, and logs SQLite's code", async () => {
