@@ -8,6 +8,7 @@ import { grants } from "./suites/grants.ts";
 import { http } from "./suites/http.ts";
 import { importing } from "./suites/import.ts";
 import { jobs } from "./suites/jobs.ts";
+import { limits } from "./suites/limits.ts";
 import { observe } from "./suites/observe.ts";
 import { operations } from "./suites/operations.ts";
 import { recovery } from "./suites/recovery.ts";
@@ -40,6 +41,7 @@ try {
     tenants,
     start,
     recovery,
+    ...limits,
     soak,
   ]);
   printSetting(options);
