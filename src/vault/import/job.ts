@@ -5,11 +5,11 @@ import { Refusal, type RefusalCode } from "../../engine/errors.ts";
 import { GiveUp } from "../../engine/queue/kinds.ts";
 import { command, query } from "../../engine/sql.ts";
 import { importBatch, type Result } from "./batch.ts";
-import { BlobReader } from "./blob-reader.ts";
 import { feedImport } from "./feed.ts";
 import { planImport } from "./plan.ts";
 import { endImport, findImport, type VaultImport } from "./uploaded.ts";
 import { openZip } from "./zip.ts";
+import { BlobReader } from "./zip-reader.ts";
 
 const selectSize = query<{ blob: number }, { size: number }>("SELECT size FROM blobs WHERE id = @blob");
 const selectDone = query<{ id: number }, { position: number }>(
@@ -43,7 +43,7 @@ export async function runImport(tenant: Outside, id: number): Promise<void> {
 async function importArchive(tenant: Outside, entry: VaultImport, blob: number): Promise<void> {
   const { id } = entry;
   const { size } = tenant.read((db) => db.one(selectSize, { blob }));
-  const source = await openZip({ reader: new BlobReader(tenant, blob), size }, entry.root);
+  const source = await openZip(new BlobReader(tenant, blob, size), entry.root);
   const steps = await planImport(source.entries);
   await tenant.write((tx) => tx.run(setListing, { id, root: source.root, total: steps.length }));
   const done = new Set(tenant.read((db) => db.all(selectDone, { id })).map(({ position }) => position));

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
-import { MIB } from "../../attachments/transfer.ts";
+import { checkSize, MIB } from "../../attachments/transfer.ts";
 import { messageOf, Refusal } from "../../engine/errors.ts";
 import { folderOf, foldersAbove, nameOf } from "../../files/paths.ts";
 import { paced } from "./paced.ts";
@@ -16,11 +16,14 @@ import {
   skipped,
   Unreadable,
 } from "./source.ts";
+import { FileReader, type ZipReader } from "./zip-reader.ts";
 
 const MAX_UNPACKED = 32 * 1024 * MIB;
 /** Text shrinks to about a third. A zip that unpacks to less than `ALWAYS_UNPACKED` may shrink by any ratio. */
 const MAX_RATIO = 100;
 const ALWAYS_UNPACKED = 256 * MIB;
+/** The paths are in memory throughout, and a zip allows 64 KiB for each. */
+const MAX_PATHS = 64 * MIB;
 
 const UTF8_FLAG = 0x800;
 /** Names are decoded here, so that a bad one costs that file and not the archive. */
@@ -29,18 +32,27 @@ const OPTIONS = { autoClose: false, decodeStrings: false };
 interface Member {
   name: string;
   entry: yauzl.Entry;
+  fault: string | undefined;
 }
 
 /** Many programs write UTF-8 names without saying so, so the flag is taken as set. Backslashes become slashes. */
 function memberOf(entry: yauzl.Entry): Member {
-  return { entry, name: yauzl.getFileNameLowLevel(UTF8_FLAG, entry.fileNameRaw, entry.extraFields, false) };
+  const name = yauzl.getFileNameLowLevel(UTF8_FLAG, entry.fileNameRaw, entry.extraFields, false);
+  return { name, entry: forReading(entry), fault: faultIn(name, entry) };
+}
+
+/** Without the buffers that hold its name, comment and extra fields. */
+function forReading(entry: yauzl.Entry): yauzl.Entry {
+  const { compressedSize, uncompressedSize, compressionMethod, crc32, relativeOffsetOfLocalHeader } = entry;
+  const kept = { compressedSize, uncompressedSize, compressionMethod, crc32, relativeOffsetOfLocalHeader };
+  return Object.assign(new yauzl.Entry(), kept, { generalPurposeBitFlag: entry.generalPurposeBitFlag });
 }
 
 function leavesFolder(name: string): boolean {
   return /^([a-z]:)?\/|(^|\/)\.\.(\/|$)/i.test(name);
 }
 
-function faultIn({ name, entry }: Member): string | undefined {
+function faultIn(name: string, entry: yauzl.Entry): string | undefined {
   if (name.includes("\uFFFD") && !isUtf8(entry.fileNameRaw)) {
     return "Its name is not UTF-8, and the zip does not say what it is. Unpack the zip and import the folder.";
   }
@@ -83,11 +95,11 @@ function rootOf(paths: string[], asked: string | null): string {
       .replace(/^\.?\//, "")
       .replace(/\/+$/, "/")
       .normalize("NFC");
-    const found = [...new Set(paths.map(folderOf))].flatMap(foldersAbove);
-    const spelled = root === "" ? "" : found.find((folder) => folder.normalize("NFC") === root);
-    if (spelled === undefined)
+    if (root === "") return "";
+    const inside = paths.find((path) => path.normalize("NFC").startsWith(root));
+    if (inside === undefined)
       throw new Refusal("NOT_FOUND", `The zip has no folder ${JSON.stringify(asked)}.`);
-    return spelled;
+    return foldersAbove(inside)[foldersAbove(root).length - 1] as string;
   }
   const visible = paths.filter((path) => path !== "" && !isHidden(path.replace(/\/.*/s, "")));
   const top = foldersAbove(visible[0] ?? "")[0] ?? "";
@@ -99,23 +111,22 @@ function rootOf(paths: string[], asked: string | null): string {
 async function sourceOf(zip: yauzl.ZipFile, members: Member[], asked: string | null): Promise<Source> {
   const inside = members
     .filter(({ name }) => !leavesFolder(name))
-    .map(({ name, entry }) => ({ name: name.replace(/^(\.\/)+/, ""), entry }));
+    .map((member) => ({ ...member, name: member.name.replace(/^(\.\/)+/, "") }));
   const names = inside.map(({ name }) => name);
   const root = rootOf(names, asked);
-  const filled = new Set(
-    [...new Set(names.map((name) => folderOf(name.slice(0, -1))))].flatMap(foldersAbove),
-  );
+  // In this order, what a folder holds comes straight after it.
+  const folders = [...new Set(names.map((name) => folderOf(name.slice(0, -1))))];
+  const listed = [...new Set([...folders, ...names.filter((name) => name.endsWith("/"))])].sort();
+  const filled = new Set([...folders, ...listed.filter((folder, at) => listed[at + 1]?.startsWith(folder))]);
   const hidden = new Set<string>();
   const entries: Entry[] = members
     .filter(({ name }) => leavesFolder(name))
     .map(({ name }) => skipped(name, "Its path leaves the folder."));
 
-  for await (const member of paced(inside)) {
-    const { name, entry } = member;
+  for await (const { name, entry, fault } of paced(inside)) {
     if (!name.startsWith(root) || name === root) continue;
     const path = name.slice(root.length);
     const concealed = [...foldersAbove(path), path].find((part) => isHidden(nameOf(part.replace(/\/$/, ""))));
-    const fault = faultIn(member);
     if (concealed) hidden.add(concealed);
     else if (!path.endsWith("/")) {
       entries.push(
@@ -130,18 +141,20 @@ async function sourceOf(zip: yauzl.ZipFile, members: Member[], asked: string | n
 }
 
 /** Lists a zip, from a file or a reader. It is refused as a whole, before any file is read, if past a limit. */
-export async function openZip(
-  from: string | { reader: yauzl.RandomAccessReader; size: number },
-  root: string | null,
-): Promise<Source> {
+export async function openZip(from: string | ZipReader, root: string | null): Promise<Source> {
   let zip: yauzl.ZipFile | undefined;
   try {
-    zip = await (typeof from === "string"
-      ? yauzl.openPromise(from, OPTIONS)
-      : yauzl.fromRandomAccessReaderPromise(from.reader, from.size, OPTIONS));
+    const reader = typeof from === "string" ? new FileReader(from) : from;
+    zip = await yauzl.fromRandomAccessReaderPromise(reader, reader.size, OPTIONS);
     checkEntryCount(zip.entryCount);
     const members: Member[] = [];
-    for await (const entry of zip.eachEntry()) members.push(memberOf(entry));
+    let pathBytes = 0;
+    for await (const entry of zip.eachEntry()) {
+      const member = memberOf(entry);
+      pathBytes += Buffer.byteLength(member.name);
+      checkSize(pathBytes, { what: "The paths in a zip, taken together,", bytes: MAX_PATHS });
+      members.push(member);
+    }
     checkUnpackedSize(zip, members);
     return await sourceOf(zip, members, root);
   } catch (error) {

@@ -177,7 +177,8 @@ async function archiveSize(trial: Trial): Promise<void> {
   const entries = films.map((bytes, n): ZipEntry => [`${n}.mp4`, stored(bytes)]);
   const file = zipOf(entries, 2 * GIB);
   await trial.step("Upload and import a zip of 2 GiB", () => trial.takesZip(file, 2));
-  for (const [n, bytes] of films.entries()) strictEqual(await trial.hashAt(`${n}.mp4`), hash("sha256", bytes));
+  for (const [n, bytes] of films.entries())
+    strictEqual(await trial.hashAt(`${n}.mp4`), hash("sha256", bytes));
   appendFileSync(file, "!");
   await trial.step("Refuse a byte more", async () =>
     match(await trial.upload("POST", "/vault/imports", file, 413), /zip can be at most 2048 MiB/),
@@ -214,7 +215,10 @@ function* notes(count: number, shown: number, folderOf: (n: number) => string): 
 
 async function checkNotes({ carrel }: Trial, count: number): Promise<void> {
   deepStrictEqual(
-    await ask(carrel, `{ notes { totalCount } search(query: "word${count - 1}") { nodes { note { content } } } }`),
+    await ask(
+      carrel,
+      `{ notes { totalCount } search(query: "word${count - 1}") { nodes { note { content } } } }`,
+    ),
     { notes: { totalCount: count }, search: { nodes: [{ note: { content: `Some word${count - 1}.\n` } }] } },
   );
 }
@@ -248,7 +252,11 @@ async function entriesInFolder(trial: Trial, options: Options): Promise<void> {
   await checkNotes(trial, shown);
 }
 
-function suite(name: string, caption: string, work: (trial: Trial, options: Options) => Promise<void>): Suite {
+function suite(
+  name: string,
+  caption: string,
+  work: (trial: Trial, options: Options) => Promise<void>,
+): Suite {
   async function run(options: Options): Promise<void> {
     const inherited = process.env.NODE_OPTIONS ?? "";
     process.env.NODE_OPTIONS = `${inherited} --max-old-space-size=${CAP_MB}`;
