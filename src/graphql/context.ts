@@ -6,6 +6,7 @@ import type { Visit } from "../sign-in/visit.ts";
 import type { MutationResolvers, Resolvers, SkipTxField } from "./generated.ts";
 
 const MAX_RESPONSE_TEXT = 64 * 1024 * 1024;
+const ESCAPE_BYTES = "\\u0000".length;
 
 export interface ReadContext {
   db: Reader;
@@ -36,11 +37,27 @@ export type Area = Omit<Resolvers<ReadContext>, "Mutation"> & {
   skipTx?: { [Field in SkipTxField]?: Asynchronous<NonNullable<MutationResolvers[Field]>> };
 };
 
+/** In UTF-8, with each control character but a tab or a line's end as JSON spells it. */
+function bytesOf(text: string): number {
+  let bytes = Buffer.byteLength(text);
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code < 32 && code !== 9 && code !== 10 && code !== 13) bytes += ESCAPE_BYTES - 1;
+  }
+  return bytes;
+}
+
 export function textMeter(): ReadContext["metered"] {
+  const unweighed: string[] = [];
   let length = 0;
+  let bytes = 0;
   return (text) => {
     length += text.length;
-    if (length <= MAX_RESPONSE_TEXT) return text;
+    unweighed.push(text);
+    // Most responses are too short to pass the limit, whatever their characters.
+    if (length * ESCAPE_BYTES <= MAX_RESPONSE_TEXT) return text;
+    for (const each of unweighed.splice(0)) bytes += bytesOf(each);
+    if (bytes <= MAX_RESPONSE_TEXT) return text;
     throw new Refusal("TOO_LARGE", "A response can hold at most 64 MiB of text. Ask for fewer items.");
   };
 }

@@ -7,7 +7,7 @@ import { LONGEST_CACHED } from "./operation-cache.ts";
 const texts = new LRUCache<string, string>({
   max: 10_000,
   maxSize: 4_000_000,
-  maxEntrySize: LONGEST_CACHED,
+  maxEntrySize: LONGEST_CACHED + 1,
   sizeCalculation: (text) => text.length + 1,
 });
 

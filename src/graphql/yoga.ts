@@ -35,14 +35,22 @@ interface Exchange {
   refusal?: { error: unknown };
 }
 
+function limitPassed(error: unknown): string | undefined {
+  if (error instanceof Refusal) return error.message;
+  if (error instanceof RangeError) return "The operation is nested too deeply.";
+  // graphql-js reports this as a syntax error, which only its text sets apart.
+  const aborted = error instanceof GraphQLError && error.message.endsWith("tokens. Parsing aborted.");
+  return aborted ? `The operation exceeds the limit on tokens (${MAX_TOKENS}).` : undefined;
+}
+
 function parseWithinLimits(source: string): DocumentNode {
   try {
     const document = parse(source, { maxTokens: MAX_TOKENS });
     checkSize(document);
     return document;
   } catch (error) {
-    if (!(error instanceof Refusal || error instanceof RangeError)) throw error;
-    const message = error instanceof Refusal ? error.message : "The operation is nested too deeply.";
+    const message = limitPassed(error);
+    if (!message) throw error;
     throw new GraphQLError(message, { extensions: { code: "TOO_LARGE", http: { status: 413 } } });
   }
 }

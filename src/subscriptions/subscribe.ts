@@ -9,6 +9,10 @@ const MAX_OPERATION = 10_000;
 
 let hub: Hub | undefined;
 
+function lengthOf({ query, variables }: Params): number {
+  return query.length + JSON.stringify(variables).length - "{}".length;
+}
+
 /** Answers a validated subscription with its stream. The events bypass Yoga, which would encode each anew. */
 export async function subscribe(c: TenantContext, params: Params): Promise<void> {
   const { engine, tenant, trace, stopping, incoming, outgoing } = c.env;
@@ -21,7 +25,8 @@ export async function subscribe(c: TenantContext, params: Params): Promise<void>
   const lastEventId = c.req.header("last-event-id") || null;
   const credential = credentialOf(c);
   const opening = await engine.read(tenant, "firstEvent", { params, credential, lastEventId }, trace);
-  if ((opening.next?.ask.params.length ?? 0) > MAX_OPERATION) {
+  // What is kept has lost its cursor and comments, but gained indentation. Either form may meet the limit.
+  if (Math.min(opening.next?.ask.params.length ?? 0, lengthOf(params)) > MAX_OPERATION) {
     throw new Refusal(
       "TOO_LARGE",
       `A subscription and its variables can be at most ${MAX_OPERATION} characters.`,

@@ -11,7 +11,8 @@ import type { Done, Session } from "./session.ts";
 
 /** Enough for the server to commit them in groups, and far below one token's share of its queue. */
 const AT_ONCE = 16;
-const BATCH = { notes: 100, bytes: 8 * MIB };
+/** With one more note of the largest size, a batch fits in a response whatever its characters. */
+const BATCH = { notes: 100, bytes: 5 * MIB };
 
 /** Equal for two steps that would do the same to the same content. */
 export function signatureOf(step: Step): string {
