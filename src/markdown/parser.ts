@@ -37,7 +37,7 @@ const URL_EXTENT = /^(?:https?|ftp):(?:(?!!?\[\[)[^\s，。；、！？（）]){
 function startBlock(state: StateBlock, line: number): boolean {
   state.env.starts ??= state.bMarks.slice();
   state.env.starts[line] = lineStart(state, line);
-  if (state.level < MAX_DEPTH) return false;
+  if (state.level <= MAX_DEPTH) return false;
   state.env.tooDeep = true;
   state.push("paragraph_open", "p", 1);
   pushLine(state, line, lineText(state, line));
@@ -82,7 +82,7 @@ class InlineState extends MarkdownIt.StateInline {
 }
 
 function createParser(): Parser {
-  const md = new MarkdownIt({ html: true, linkify: true, breaks: true, maxNesting: MAX_DEPTH + 4 });
+  const md = new MarkdownIt({ html: true, linkify: true, breaks: true, maxNesting: MAX_DEPTH + 5 });
   md.block.ruler.before("table", "start_block", startBlock);
   md.inline.ruler.at("text", plainRun);
   for (const syntax of [callouts, footnotes, maths, wikilinks, tables, tags, highlights, tasks, blockIds])

@@ -72,7 +72,7 @@ export class Draft {
         linkText += url?.length ?? 0;
         return length > 0 && (!url || linkText <= MAX_LINK_TEXT);
       })
-      .slice(0, MAX_ENTITIES - 1);
+      .slice(0, MAX_ENTITIES - (link ? 1 : 0));
     if (link) {
       const { length } = link.label;
       entities.push({ type: "text_link", url: link.url, offset: text.length - length, length });

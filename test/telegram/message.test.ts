@@ -62,6 +62,18 @@ test("a message of exactly 4,096 units is whole, and a longer one is cut between
   expect(post("👩‍👩‍👧".repeat(600), PAGE).text).toMatch(/^Note\n\n(?:👩‍👩‍👧){508}…\n\nRead on the wiki$/u);
 });
 
+test.each([
+  ["entities", 100, (n) => "**b** ".repeat(n - 1), () => 100],
+  [
+    "characters of link addresses",
+    4096,
+    (n) => `[a](${"https://x.example/".padEnd(n, "a")})`,
+    (n) => (n > 4096 ? 1 : 2),
+  ],
+])("a message has the most %s, and the rest as plain text", (_, most, note, entities) => {
+  for (const n of [most, most + 1]) expect(post(note(n)).entities).toHaveLength(entities(n));
+});
+
 test("any note makes a message that Telegram's rules accept", () => {
   const piece = fc.constantFrom(
     ..."** * ~~ == ` $ [ ](https://x.example) 😀 a & < <b> </b> <i> <code> </code> <pre> </pre>".split(" "),

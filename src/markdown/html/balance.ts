@@ -27,7 +27,8 @@ export function balance(html: string): string | null {
 
 function reparse(html: string): string {
   const { defaultTreeAdapter, parse, serialize } = parse5();
-  let depth = 0;
+  // `html` and `body` are not the author's.
+  let depth = -2;
   let budget = 2 * html.length + 10_000;
   let body: DefaultTreeAdapterMap["element"] | undefined;
   const treeAdapter: TreeAdapter<DefaultTreeAdapterMap> = {

@@ -23,7 +23,8 @@ export function codeBlock(page: Page, { info, content }: Token): string {
 /** Some grammars take quadratic time, so a long block costs the page more than its length. */
 function highlight(page: Page, code: string, language: string): string {
   const cost = code.length * (1 + code.length / 4000);
-  const affordable = code.length <= MAX_CODE && cost <= page.left.code;
+  // The line break before the closing fence is not counted.
+  const affordable = code.length - 1 <= MAX_CODE && cost <= page.left.code;
   if (!language || !affordable || code.split("\n").some((line) => line.length > MAX_CODE_LINE)) {
     return escapeHtml(code);
   }

@@ -58,7 +58,7 @@ function typeset(page: Page, tex: string, displayMode: boolean): string {
  */
 function nesting(tex: string): number {
   const outer: number[] = [];
-  let depth = 1;
+  let depth = 0;
   let deepest = 1;
   for (const [token] of tex.matchAll(/\\(?:[a-zA-Z]+|.)|[{}([$]/g)) {
     if (token === "}") depth = outer.pop() ?? depth;

@@ -24,11 +24,11 @@ const PART = 5000;
 
 const PUBLIC_NOTES = `files f WHERE ${inTime("f.id")} AND f.kind = 'note' AND ${readable("f")}`;
 const selectParts = query<Sight, { part: number }>(
-  `SELECT DISTINCT f.id / ${PART} AS part FROM ${PUBLIC_NOTES} ORDER BY 1`,
+  `SELECT DISTINCT (f.id - 1) / ${PART} AS part FROM ${PUBLIC_NOTES} ORDER BY 1`,
   { scans: "The sitemap covers the whole wiki." },
 );
 const selectPart = query<Sight & { part: number }, FileRow>(`
-  SELECT ${FILE_COLUMNS} FROM ${PUBLIC_NOTES} AND f.id >= @part * ${PART} AND f.id < (@part + 1) * ${PART}`);
+  SELECT ${FILE_COLUMNS} FROM ${PUBLIC_NOTES} AND f.id > @part * ${PART} AND f.id <= (@part + 1) * ${PART}`);
 
 function xml(type: string, root: Html): Listing {
   // XML has no way to write these characters, and one of them would spoil the whole file.

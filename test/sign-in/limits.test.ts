@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { checkNewPassword } from "../../src/sign-in/accounts.ts";
+import { join, signIn } from "../support/members.ts";
+import { startServer } from "../support/server.ts";
+
+const server = await startServer({ args: ["--trusted-proxies", "127.0.0.1", "--deadline", "120"] });
+
+test.each(["a", "😀"])("a password has 15 to 256 characters such as %s", (character) => {
+  const check = (length: number) => () => checkNewPassword(`!${character.repeat(length - 1)}`, "ada");
+  for (const length of [15, 256]) expect(check(length)).not.toThrow();
+  for (const length of [14, 257]) expect(check(length)).toThrow("15 to 256 characters");
+});
+
+test.each([
+  ["at any login from one address", 30, (n) => [`guest${n}`, {}]],
+  ["at one login from all addresses", 25, (n) => ["ada", { "x-forwarded-for": `203.0.113.${n}` }]],
+  ["from a member's own browser", 10, (_, cookie) => ["ada", { cookie }]],
+])("of wrong guesses %s, %i are checked and the next is refused", async (_, most, guess) => {
+  const wiki = await server.wiki();
+  const [device] = /carrel-device=[^;]+/.exec((await join(server, wiki, "ada")).cookie);
+  // All at once, so that no try is regained meanwhile.
+  const guesses = Array.from({ length: most + 1 }, async (_, n) => {
+    const [login, headers] = guess(n, device);
+    return (await signIn(wiki.anonymous, login, { password: "a guess", headers })).code;
+  });
+  expect((await Promise.all(guesses)).sort()).toEqual([
+    "RATE_LIMITED",
+    ...Array(most).fill("UNAUTHENTICATED"),
+  ]);
+});
