@@ -10,6 +10,7 @@ import { moveFile, moveFolder } from "../../src/notes/move.ts";
 import { tagsOf } from "../../src/notes/read.ts";
 import { saveNote } from "../../src/notes/save.ts";
 import { listTags } from "../../src/notes/tags.ts";
+import { packageFiles } from "../../src/package-files.ts";
 import { findNotes } from "../../src/properties/find.ts";
 import { openTestTenant } from "../support/tenant.ts";
 
@@ -43,26 +44,46 @@ function inPages(db, actor, query, after = "") {
   return page.length < 2 ? page : [...page, ...inPages(db, actor, query, page[1].position)];
 }
 
+function take(tenant, [name, ...args]) {
+  try {
+    tenant.write((tx) => steps[name](tx, ...args));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
+
+function expectTrueListings(db) {
+  for (const actor of [OPERATOR, anonymous(db)]) {
+    const notes = listNotes(db, actor, {}, "", 100);
+    const tags = notes.flatMap(({ id }) => tagsOf(db, id)).sort();
+    expect(listTags(db, actor, "", "", 100)).toEqual(
+      [...new Set(tags)].map((name) => ({ name, count: tags.filter((tag) => tag === name).length })),
+    );
+    notes.sort((a, b) => a.updatedAt - b.updatedAt || a.id - b.id);
+    expect(inPages(db, actor, newest("ASC"))).toMatchObject(notes);
+    expect(inPages(db, actor, newest())).toMatchObject(notes.reverse());
+  }
+}
+
 it("counts tags and orders by update as the readable notes stand, whatever has happened to them", () => {
   const tenant = openTestTenant();
-  for (const [name, ...args] of fc.sample(step, { seed: 11, numRuns: 600 })) {
-    try {
-      tenant.write((tx) => steps[name](tx, ...args));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
-    tenant.read((db) => {
-      for (const actor of [OPERATOR, anonymous(db)]) {
-        const notes = listNotes(db, actor, {}, "", 100);
-        const tags = notes.flatMap(({ id }) => tagsOf(db, id)).sort();
-        expect(listTags(db, actor, "", "", 100)).toEqual(
-          [...new Set(tags)].map((name) => ({ name, count: tags.filter((tag) => tag === name).length })),
-        );
-        notes.sort((a, b) => a.updatedAt - b.updatedAt || a.id - b.id);
-        expect(inPages(db, actor, newest("ASC"))).toMatchObject(notes);
-        expect(inPages(db, actor, newest())).toMatchObject(notes.reverse());
-      }
-    });
+  for (const next of fc.sample(step, { seed: 11, numRuns: 600 })) {
+    take(tenant, next);
+    tenant.read(expectTrueListings);
+  }
+}, 60_000);
+
+it("does the same for a file that was filled before tags were counted", () => {
+  const tenant = openTestTenant(packageFiles("migrations").filter(({ name }) => name < "011"));
+  const sample = fc.sample(step, { seed: 12, numRuns: 150 });
+  for (const next of sample.splice(0, 100)) take(tenant, next);
+  take(tenant, ["save", "open/z.md", ["#p"]]);
+  take(tenant, ["publish", "open/", true]);
+  tenant.upgrade();
+  expect(tenant.read((db) => listTags(db, anonymous(db), "p", "", 1))).toMatchObject([{ name: "p" }]);
+  for (const next of sample) {
+    tenant.read(expectTrueListings);
+    take(tenant, next);
   }
 }, 60_000);
 

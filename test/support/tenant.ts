@@ -9,10 +9,10 @@ import { packageFiles } from "../../src/package-files.ts";
 import { scratch } from "./scratch.ts";
 
 /** A migrated tenant file with the engine's own transactions, used synchronously on this thread. */
-export function openTestTenant() {
+export function openTestTenant(migrations = packageFiles("migrations")) {
   const file = join(scratch(), "tenant.db");
   const connection = openConnection(file, "writer", { create: true });
-  migrate(connection, packageFiles("migrations"));
+  migrate(connection, migrations);
   const budget = unhurried();
   const topics: string[] = [];
   return {
@@ -23,6 +23,7 @@ export function openTestTenant() {
     read: <T>(look: (db: Reader) => T) => inSnapshot(connection, budget, look),
     write: <T>(change: (tx: Writer) => T) =>
       commitAlone(connection, budget, change, (announced) => topics.push(...announced)),
+    upgrade: () => migrate(connection, packageFiles("migrations")),
     close: () => void connection.db.close(),
   };
 }
