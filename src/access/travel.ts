@@ -81,23 +81,37 @@ export function carryRules(tx: Writer, from: string, to: string): void {
     const occupied = merges || zoneAt(tx, key).key === key;
     if (!occupied || key === zone.key) rekeyZone(tx, zone.id, path);
   }
-  if (isFolderKey(from)) carryDeleted(tx, from, to);
 }
 
-/** What was deleted from a folder goes with it, but not into a zone that more members can read. Visitors never see it. */
-function carryDeleted(tx: Writer, from: string, to: string): void {
-  const audience = audiences(tx);
-  for (const { select, update } of deletedFiles) {
-    for (const deleted of tx.all(select, rangeOf(from))) {
+/**
+ * Call it before a move, and the result after it. What was deleted from a folder goes with it, but stays behind if
+ * that keeps it from more members. Under a rule that has moved it cannot, and the move then needs confirming.
+ */
+export function deletedCarrier(tx: Writer, mover: Mover, from: string, to: string): () => void {
+  const before = audiences(tx);
+  const found = (isFolderKey(from) ? deletedFiles : []).flatMap(({ select, update }) =>
+    tx.all(select, rangeOf(from)).map((deleted) => ({ deleted, update, was: before(deleted.zone) })),
+  );
+  return () => {
+    const now = audiences(tx);
+    let widened = false;
+    for (const { deleted, update, was } of found) {
+      // Visitors never see deleted files.
+      const widens = (zone: number): boolean => !was.allMembers && newcomers(was, now(zone)) !== undefined;
       const path = rebase(deleted.path, from, to);
       const key = fold(path);
-      const own = isShelved(zoneById(tx, deleted.zone).key);
-      const zone = own ? deleted.zone : zoneAt(tx, folderOf(key)).id;
-      const before = audience(deleted.zone);
-      if (before.allMembers || !newcomers(before, audience(zone)))
-        tx.run(update, { ...deleted, path, key, zone });
+      const zone = isShelved(zoneById(tx, deleted.zone).key) ? deleted.zone : zoneAt(tx, folderOf(key)).id;
+      if (widens(zone) && !widens(deleted.zone)) continue;
+      widened ||= widens(zone);
+      tx.run(update, { ...deleted, path, key, zone });
     }
-  }
+    if (widened)
+      confirmWidening(
+        tx,
+        mover,
+        `This lets more members read what was deleted from ${JSON.stringify(from)}.`,
+      );
+  };
 }
 
 /** No real path holds a line feed, so no later file can come under this one's rules. */

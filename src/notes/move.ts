@@ -1,6 +1,6 @@
 import { mayWriteAt, OPERATOR, requireWrite } from "../access/actor.ts";
 import { holdsFiles } from "../access/place.ts";
-import { carryRules, type Mover, watchAudience, zoneOfFile } from "../access/travel.ts";
+import { carryRules, deletedCarrier, type Mover, watchAudience, zoneOfFile } from "../access/travel.ts";
 import { recordChange } from "../changes/record.ts";
 import type { Writer } from "../engine/capabilities.ts";
 import { Refusal } from "../engine/errors.ts";
@@ -85,11 +85,13 @@ function relocate(
     mover,
     moves.map(({ file }) => zoneOfFile(tx, file.id)),
   );
+  const carryDeleted = deletedCarrier(tx, mover, from, to);
   carryRules(tx, from, to);
   const moved = moves.map(({ file, path }) =>
     relocateFile(tx, file, { path, title: file.kind === "note" ? file.title : nameOf(path) }),
   );
   checkAudience(moved);
+  carryDeleted();
 
   const notes = moved.filter((file) => file.kind === "note");
   const sources = new Set(notes.map((note) => note.id));

@@ -375,6 +375,24 @@ it("takes deleted notes along with their folder, but never to where more members
   expect(await paths(await wiki.as("editor"))).toEqual(["Open/A.md"]);
 });
 
+it.each(["HR/Sub/Old/Pay.md", "HR/Sub/Old"])(
+  "asks before a rule on %s takes a deleted note along to where more members would see it",
+  async (ruledPlace) => {
+    const wiki = await server.wiki({ "HR/Sub/Old/Pay.md": "", "HR/Sub/Kept.md": "" });
+    const [member, editor] = [await join(server, wiki, "ed"), await wiki.as("editor")];
+    const trash = async () => (await editor.ok("{ trash { nodes { path } } }")).trash.nodes;
+    for (const path of ["HR", "HR/Sub/Kept.md"]) await restrict(wiki, path);
+    await grant(wiki, ruledPlace, `member: ${member.id}`, "READ");
+    await wiki.remove("HR/Sub/Old/Pay.md");
+
+    const refused = await move(wiki, "HR/Sub", "Open", false, "moveFolder");
+    expect(await trash()).toEqual([]);
+    expect(refused.errors[0].extensions).toEqual({ code: "CONFLICT", needsConfirmation: true });
+    await move(wiki, "HR/Sub", "Open", true, "moveFolder");
+    expect(await trash()).toEqual([{ path: "Open/Old/Pay.md" }]);
+  },
+);
+
 it("keeps the last admin", async () => {
   const wiki = await server.wiki();
   const admin = await join(server, wiki, "ada", "admin");
