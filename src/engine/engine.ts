@@ -16,7 +16,7 @@ const RESTART_MS = 500;
 export interface ChangeListener {
   /** Called after a commit, and before its replies. */
   changed(tenantId: string, topics: string[]): void;
-  /** A writer thread died, so topics may have been lost. */
+  /** A writer thread died, and topics may have been lost with it, or a tenant was renamed or replaced. */
   anythingMayHaveChanged(): void;
 }
 

@@ -1,6 +1,7 @@
 // A small application on the real engine, with tasks that misbehave on request.
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { workerData } from "node:worker_threads";
+import Database from "better-sqlite3";
 import { Refusal } from "../../src/engine/errors.ts";
 import { onceInSteps } from "../../src/engine/idempotency.ts";
 import { cancelJob, enqueue, findJob, pauseQueue, retryJob } from "../../src/engine/queue/jobs.ts";
@@ -63,6 +64,10 @@ const works = {
       tx.run(insert, { value: "doomed" });
       process.exit(1);
     }),
+  /** Like a commit on a stalled disk, it waits inside SQLite, where the thread cannot be ended. */
+  async commitWhenUnlocked(_, file) {
+    new Database(file, { timeout: 100_000 }).prepare(insert.sql).run({ value: "late" });
+  },
   twoSteps: (tenant, { key, die = false, waitMs = 0 }) =>
     onceInSteps(
       tenant,

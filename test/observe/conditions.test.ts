@@ -134,6 +134,21 @@ it("names a stuck writer, though it holds the lock and calls pile up, and replac
   expect([await tenant.items(), await names()]).toEqual([["after"], ["worker_stuck"]]);
 });
 
+it("warns the caches of a commit that a stuck writer finishes after it has been replaced", async () => {
+  const { engine, tenant } = await watched({ deadlineMs: 2000, stuckMs: 1000 });
+  const other = outsider(tenant.file).exec("BEGIN IMMEDIATE");
+  let atLastWarning: unknown;
+  engine.listen({
+    changed() {},
+    anythingMayHaveChanged() {
+      atLastWarning = other.prepare("SELECT value FROM items").pluck().all();
+    },
+  });
+  expect(await codeOf(tenant.work("commitWhenUnlocked", tenant.file))).toBe("INTERRUPTED");
+  other.exec("ROLLBACK");
+  await expect.poll(() => atLastWarning).toEqual(["late"]);
+});
+
 it("names a job that sticks on a sleeping thread, which no call waits for, and replaces the thread", async () => {
   const { engine, tenant, names } = await watched({ deadlineMs: 2000, stuckMs: 1000 });
   await tenant.work("enqueue", { name: "stuck", blockOnceMs: FOREVER, at: Date.now() + 2000 });

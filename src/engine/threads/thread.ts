@@ -27,6 +27,7 @@ interface Pending extends Unanswered {
 export interface ThreadEvents {
   /** The answer for the calls that were under way when the worker died. */
   lost(): Refusal;
+  /** For a stuck worker it comes twice: when it is given up, and when it has ended. */
   died?(): void;
   topics?(tenant: string, topics: string[]): void;
 }
@@ -148,7 +149,8 @@ export class Thread {
     this.replaced.stuck++;
     this.stuckAt = Date.now();
     this.events.died?.();
-    void this.stop();
+    // A worker cannot be ended inside SQLite, so a commit that the disk held up may yet be made, unannounced.
+    void this.stop().then(this.events.died);
   }
 
   private abandon(): void {
