@@ -98,7 +98,7 @@ function readProperties(source: Excerpt): Property[] | null {
   const anchors = new Map<string, Node>();
   let budget = MAX_EXPANDED;
   const written = (node: unknown): string => {
-    if (isScalar(node)) return node.source ?? "";
+    if (isScalar(node)) return textOf(node);
     return isSeq(node) || isMap(node) ? source.text.slice(node.range?.[0], node.range?.[1]) : "";
   };
 
@@ -135,7 +135,14 @@ function readProperties(source: Excerpt): Property[] | null {
   });
 }
 
-function scalarJson({ value, source = "" }: Scalar): Json {
+/** An escape can spell half of a surrogate pair, which SQLite would store as bytes that it cannot find again. */
+function textOf({ source = "" }: Scalar): string {
+  return source.toWellFormed();
+}
+
+function scalarJson(scalar: Scalar): Json {
+  const { value } = scalar;
+  const source = textOf(scalar);
   const exact =
     typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER && !CODE_NUMBER.test(source);
   return exact || typeof value === "boolean" ? value : withoutComments(source);

@@ -17,6 +17,20 @@ describe("saving", () => {
     expect((await wiki.note("A.md")).content).toBe(content);
   });
 
+  it("takes a property's escape for half a character as U+FFFD, so that such a tag can be removed again", async () => {
+    const wiki = await server.wiki({
+      "A.md": '---\ntitle: "a\\ud83d"\ntags: ["\\ud83d", "\\ud83d\\ude00"]\n---\n',
+    });
+    const tags = ["\uFFFD", "😀"];
+    expect(await wiki.note("A.md", "title tags properties")).toEqual({
+      title: "a\uFFFD",
+      tags,
+      properties: { title: "a\uFFFD", tags },
+    });
+    await wiki.save("A.md", "");
+    expect((await wiki.note("A.md", "tags")).tags).toEqual([]);
+  });
+
   it.each([
     ["a stale version", "A.md", 1, 2],
     ["0 for a note that exists", "A.md", 0, 2],
