@@ -16,7 +16,7 @@ import {
   visit,
 } from "graphql";
 import { Refusal } from "../engine/errors.ts";
-import { MAX_PAGE } from "./paging.ts";
+import { MAX_PAGE, USUAL_PAGE } from "./paging.ts";
 
 export const MAX_TOKENS = 20_000;
 const MAX_FIELDS = 1000;
@@ -74,7 +74,7 @@ export function costCheck(
     const otherwise = fixed ? valueFromASTUntyped(fixed) : declared.defaultValue;
     return (variables) => {
       const size = name && variables[name] !== undefined ? variables[name] : otherwise;
-      return Math.max(1, Math.min(typeof size === "number" ? size : 50, MAX_PAGE));
+      return Math.max(1, Math.min(typeof size === "number" ? size : USUAL_PAGE, MAX_PAGE));
     };
   }
 

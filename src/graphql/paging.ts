@@ -1,5 +1,6 @@
 import { Refusal } from "../engine/errors.ts";
 
+export const USUAL_PAGE = 50;
 export const MAX_PAGE = 1000;
 
 export interface PageArgs {
@@ -25,7 +26,7 @@ export interface Listing<Node, Position extends string | number> {
 }
 
 export function pageSize({ first }: PageArgs): number {
-  const size = first ?? 50;
+  const size = first ?? USUAL_PAGE;
   if (size < 0) throw new Refusal("BAD_INPUT", "`first` cannot be negative.");
   if (size > MAX_PAGE) throw new Refusal("TOO_LARGE", `\`first\` can be at most ${MAX_PAGE}.`);
   return size;

@@ -3,7 +3,7 @@ import { readable, type Sight } from "../access/readable.ts";
 import type { Reader } from "../engine/capabilities.ts";
 import { inTime, query } from "../engine/sql.ts";
 import { FILE_COLUMNS, type FileRow } from "../files/files.ts";
-import { fold, type KeyRange, rangeOf } from "../files/paths.ts";
+import { fold, fromTop, type KeyRange, rangeOf } from "../files/paths.ts";
 import { tagName } from "../markdown/syntax/tags.ts";
 
 export interface NoteFilter {
@@ -38,7 +38,7 @@ const all = statementsFor(sources.all);
 const tagged = statementsFor(sources.tagged);
 
 export function scopeOf(actor: Actor, { folder, tag }: NoteFilter): Scope {
-  return { ...actor.sight, ...rangeOf((folder ?? "").replace(/^\//, "")), tag: tagName(tag ?? "") };
+  return { ...actor.sight, ...rangeOf(fromTop(folder ?? "")), tag: tagName(tag ?? "") };
 }
 
 /** In order of path. `after` is the last path of the page before. */

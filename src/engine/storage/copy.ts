@@ -24,6 +24,11 @@ export function writeDurably(file: string, text: string): void {
   putInPlace(`${file}.partial`, file);
 }
 
+/** With the files that SQLite keeps beside it. It need not exist. */
+export function removeDatabase(file: string): void {
+  for (const end of ["", "-wal", "-shm"]) rmSync(file + end, { force: true });
+}
+
 /** Writes one snapshot of the database as a single file, which only its owner can read. */
 export function copyDatabase(db: Database.Database, file: string): void {
   const partial = `${file}.partial`;

@@ -1,10 +1,10 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type Database from "better-sqlite3";
 import { codeOf, Refusal } from "../errors.ts";
 import { log } from "../log.ts";
 import { openConnection } from "../storage/connection.ts";
+import { removeDatabase } from "../storage/copy.ts";
 import { explainFault, isCorruption } from "../storage/faults.ts";
 import type { Standing } from "./standing.ts";
 
@@ -33,6 +33,7 @@ export function slotOf(id: string): number {
   return crc32(id);
 }
 
+const FILE = "catalog.db";
 const LAYOUT = 2;
 
 function open(file: string): Database.Database {
@@ -62,7 +63,7 @@ export class Catalog {
   private readonly db: Database.Database;
 
   constructor(folder: string) {
-    this.db = open(join(folder, "catalog.db"));
+    this.db = open(join(folder, FILE));
   }
 
   /** For the folder's owner at start: discards a damaged catalogue, which `reconcile` then refills. */
@@ -77,7 +78,7 @@ export class Catalog {
     }
     log("warn", "the catalogue is damaged; rebuilding it from the tenants' files");
     catalog?.close();
-    for (const end of ["", "-wal", "-shm"]) rmSync(join(folder, `catalog.db${end}`), { force: true });
+    removeDatabase(join(folder, FILE));
     return new Catalog(folder);
   }
 

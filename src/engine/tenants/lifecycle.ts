@@ -1,8 +1,8 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import pLimit from "p-limit";
 import { codeOf, Refusal } from "../errors.ts";
 import { log } from "../log.ts";
-import { putInPlace } from "../storage/copy.ts";
+import { putInPlace, removeDatabase } from "../storage/copy.ts";
 import type { FileThreads } from "../threads/file-threads.ts";
 import { CREATE, PLAN, STANDING } from "../threads/messages.ts";
 import type { Catalog, ListedTenant } from "./catalog.ts";
@@ -103,7 +103,7 @@ export class Lifecycle {
         });
       });
     } finally {
-      for (const end of ["", "-wal", "-shm"]) rmSync(staged + end, { force: true });
+      removeDatabase(staged);
     }
   }
 

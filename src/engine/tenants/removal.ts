@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeDurably } from "../storage/copy.ts";
+import { removeDatabase, writeDurably } from "../storage/copy.ts";
 import type { ListedTenant } from "./catalog.ts";
 import { copiesFolder, litestreamState, tenantFile } from "./folder.ts";
 
@@ -9,7 +9,7 @@ function erasuresFolder(folder: string): string {
 }
 
 function removeTenantFile(folder: string, id: string): void {
-  for (const end of ["", "-wal", "-shm"]) rmSync(tenantFile(folder, id) + end, { force: true });
+  removeDatabase(tenantFile(folder, id));
   rmSync(litestreamState(folder, id), { recursive: true, force: true });
 }
 
