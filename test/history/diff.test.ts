@@ -65,3 +65,12 @@ test("two wholly different large texts come in pages of bounded hunks", () => {
     [801, 200],
   ]);
 });
+
+test("words are marked in a changed stretch of 200,000 characters, and in no longer one", () => {
+  const common = "x".repeat(99_990);
+  const marks = (length: number) =>
+    diffTexts(`${common} old\n`, `${`${common} new`.padEnd(length - common.length - 6, "w")}\n`)
+      .hunks(0, 1)[0]
+      .lines.some(({ parts }) => parts().length > 1);
+  expect([marks(200_000), marks(200_001)]).toEqual([true, false]);
+});

@@ -15,6 +15,11 @@ test("numbers are indexed in their own order", () => {
   );
 });
 
+test("a text sorts by its first 200 characters", () => {
+  const sorted = [..."abcdefgh"].map((last) => spanOf(`${"x".repeat(199)}${last}y`).low);
+  expect(sorted.toSorted()).toEqual(sorted);
+});
+
 test("long values that start alike are told apart", () => {
   expect(spanOf(`${"x".repeat(500)}a`)).not.toEqual(spanOf(`${"x".repeat(500)}b`));
 });

@@ -1,7 +1,11 @@
 import { expect, test } from "vitest";
+import { OPERATOR } from "../../src/access/actor.ts";
+import { insertMember } from "../../src/people/users.ts";
 import { checkNewPassword } from "../../src/sign-in/accounts.ts";
+import { startSession } from "../../src/sign-in/sessions.ts";
 import { join, signIn } from "../support/members.ts";
 import { startServer } from "../support/server.ts";
+import { openTestTenant } from "../support/tenant.ts";
 
 const server = await startServer({ args: ["--trusted-proxies", "127.0.0.1", "--deadline", "120"] });
 
@@ -27,4 +31,17 @@ test.each([
     "RATE_LIMITED",
     ...Array(most).fill("UNAUTHENTICATED"),
   ]);
+});
+
+test("a member keeps their 100 latest sessions", async () => {
+  const tenant = openTestTenant();
+  const member = tenant.write((tx) => insertMember(tx, { login: "ada", name: "Ada", role: "editor" }));
+  const held = () => tenant.db.prepare("SELECT count(*), min(id) FROM sessions").raw().get();
+  const browser = { address: "192.0.2.1", agent: "", origin: "http://localhost", device: null };
+  const start = () =>
+    startSession({ tenant, actor: OPERATOR, browser, cookies: {} }, "password", () => member);
+  for (let n = 0; n < 100; n++) await start();
+  expect(held()).toEqual([100, 1]);
+  await start();
+  expect(held()).toEqual([100, 2]);
 });

@@ -109,10 +109,16 @@ describe.concurrent("Telegram", () => {
     const { wiki, status } = await setUp();
     await wiki.save("open/a.md", asking("", "next week"));
     expect(await status()).toMatchObject({ state: "INVALID", error: expect.stringContaining('"next week"') });
-    await wiki.save("open/a.md", asking("word ".repeat(110_000)));
+    await wiki.save("open/a.md", asking("").padEnd(512 * 1024 + 1, "word "));
     await expect.poll(status).toMatchObject({ state: "FAILED", error: expect.stringContaining("512 KiB") });
     await wiki.save("open/a.md", "no front matter");
     expect(await status()).toBeNull();
+  });
+
+  test("a note of 512 KiB is posted", async ({ expect }) => {
+    const { wiki, texts } = await setUp();
+    await wiki.save("open/a.md", asking("").padEnd(512 * 1024, "word "));
+    await expect.poll(texts).toEqual([expect.stringContaining("word word")]);
   });
 
   test("a move edits the post, and a delete leaves it", async ({ expect }) => {

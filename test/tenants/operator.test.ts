@@ -45,13 +45,20 @@ test("a host creates a tenant, and hands out a token and a first admin's link", 
   expect(link).toMatch(/^\/\S{20,}/);
 });
 
+test("takes a body of 64 KiB, and no more", async () => {
+  const headers = { authorization: `Bearer ${TOKEN}` };
+  const create = (bytes: number) =>
+    send(port, "/tenants", { headers, body: '{"name": "roomy"}'.padEnd(bytes) });
+  expect(await create(65_537)).toMatchObject({ status: 413, text: expect.stringContaining("65536 bytes") });
+  expect((await create(65_536)).status).toBe(201);
+});
+
 test.each([
   ["POST /tenants", { name: "main" }, 409, /already exists/],
   ["POST /tenants", { name: "No Good" }, 400, /cannot name a tenant/],
   ["PATCH /tenants/main", { qouta: 1 }, 400, /qouta/],
   ["PATCH /tenants/main", { quota: -1 }, 400, /quota/],
   ["PATCH /tenants/main", { state: "deleted" }, 400, /state/],
-  ["PATCH /tenants/main", { name: "x".repeat(70_000) }, 413, /at most/],
   ["PUT /tenants/main/domains/other.localhost", undefined, 400, /server's own/],
   ["PUT /tenants/main/domains/a_b.example", undefined, 400, /not a bare host name/],
   ["PUT /tenants/main/domains/10.0.0.1", undefined, 400, /not a bare host name/],
