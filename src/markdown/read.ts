@@ -1,5 +1,5 @@
 import type { Token } from "markdown-it";
-import type { Excerpt } from "./excerpt.ts";
+import { type Excerpt, slice } from "./excerpt.ts";
 import { blockContent, definitions, type Found, linksOf, mayLink } from "./find-links.ts";
 import type { Note } from "./note.ts";
 import { type Passage, parseBody, parseValue } from "./passage.ts";
@@ -18,6 +18,13 @@ export interface Reading {
   headings: string[];
   tags: string[];
   links: Occurrence[];
+}
+
+interface Line {
+  text: string;
+  tags: string[];
+  /** Each with the offset of its middle in `text`. */
+  links: { found: Found; middle: number }[];
 }
 
 const CONTEXT_LENGTH = 200;
@@ -49,55 +56,56 @@ function readHidden(source: Excerpt, reading: Reading, quote: string): void {
   for (const link of inner.links) reading.links.push({ ...link, hidden: true, context: "" });
 }
 
+type Definitions = ReturnType<typeof definitions>["byLabel"];
+
+/** Reads one paragraph, heading or table row: the unit that a link's context comes from. */
+function readLine(passage: Passage, byLabel: Definitions, parts: Token[], line: number): Line {
+  const read: Line = { text: "", tags: [], links: [] };
+  let traced: Excerpt | undefined;
+  let base = 0;
+  for (const part of parts) {
+    if (read.text) read.text += " ";
+    for (const token of part.children ?? [part]) {
+      const shown = tokenText(token);
+      if (token.type === "tag") read.tags.push(token.content);
+      else if (mayLink(token)) {
+        traced ??= blockContent(passage, parts.map((each) => each.content).join(""), line);
+        const within = slice(traced, base, base + part.content.length);
+        const middle = read.text.length + (shown.length >> 1);
+        for (const found of linksOf(token, within, byLabel)) read.links.push({ found, middle });
+      }
+      read.text += shown;
+    }
+    base += part.content.length;
+  }
+  return read;
+}
+
 function readPassage(passage: Passage, reading: Reading, quote: string): void {
   const { all, byLabel } = definitions(passage);
   const unused = new Set(all);
-
-  /** Reads one paragraph, heading or table row: the unit that a link's context comes from. */
-  function readLine(parts: Token[], line: number): string {
-    const links: { found: Found; middle: number }[] = [];
-    let traced: Excerpt | undefined;
-    let text = "";
-    let base = 0;
-    for (const part of parts) {
-      if (text) text += " ";
-      const offset = base;
-      for (const token of part.children ?? [part]) {
-        const shown = tokenText(token);
-        if (token.type === "tag") reading.tags.push(token.content);
-        else if (mayLink(token)) {
-          traced ??= blockContent(passage, parts.map((each) => each.content).join(""), line);
-          const { origin } = traced;
-          const within: Excerpt = { text: part.content, origin: (at, after) => origin(offset + at, after) };
-          const middle = text.length + (shown.length >> 1);
-          for (const found of linksOf(token, within, byLabel)) links.push({ found, middle });
-        }
-        text += shown;
-      }
-      base += part.content.length;
-    }
-    for (const { found, middle } of links) {
-      unused.delete(found.spot);
-      reading.links.push({ ...found, hidden: false, context: around(text, middle), quote });
-    }
-    text = text.trim();
-    if (text) reading.lines.push(text);
-    return text;
-  }
-
   let row: { line: number; cells: Token[] } | undefined;
-  passage.tokens.forEach((token, index) => {
+  let inHeading = false;
+  for (const token of passage.tokens) {
+    let line: Line | undefined;
     if (token.type === "tr_open") row = { line: token.map?.[0] ?? 0, cells: [] };
     else if (row && token.type === "tr_close") {
-      readLine(row.cells, row.line);
+      line = readLine(passage, byLabel, row.cells, row.line);
       row = undefined;
-    } else if (token.nesting !== 0) return;
+    } else if (token.nesting !== 0) inHeading = token.type === "heading_open";
     else if (row) row.cells.push(token);
-    else {
-      const text = readLine([token], token.map?.[0] ?? 0);
-      if (text && passage.tokens[index - 1]?.type === "heading_open") reading.headings.push(text);
+    else line = readLine(passage, byLabel, [token], token.map?.[0] ?? 0);
+    if (!line) continue;
+
+    for (const tag of line.tags) reading.tags.push(tag);
+    for (const { found, middle } of line.links) {
+      unused.delete(found.spot);
+      reading.links.push({ ...found, hidden: false, context: around(line.text, middle), quote });
     }
-  });
+    const text = line.text.trim();
+    if (text) reading.lines.push(text);
+    if (text && inHeading) reading.headings.push(text);
+  }
 
   for (const spot of unused) {
     reading.links.push({ spot, embed: false, at: spot.start, hidden: true, context: "", quote });

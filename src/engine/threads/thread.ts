@@ -10,6 +10,9 @@ import { newPulse, PulseWatch } from "./pulse.ts";
 
 // By default V8 lets each thread's heap grow to four times what it holds before it collects.
 setFlagsFromString("--heap-growing-percent=25");
+// One long note makes V8 take a parser's objects for long-lived. It then fills the old generation with them, and
+// each collection there throws away compiled code.
+setFlagsFromString("--no-allocation-site-pretenuring");
 
 /** A call that has had no answer yet. */
 export interface Unanswered {
@@ -82,7 +85,7 @@ export class Thread {
     const pulse = newPulse();
     const worker = new Worker(script, {
       workerData: { ...this.setup, pulse },
-      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+      resourceLimits: { maxYoungGenerationSizeMb: role === "reader" ? 12 : 24 },
     });
     worker.on("message", (batch: Incoming[]) => {
       this.progressAt = performance.now();
