@@ -270,7 +270,7 @@ function suite(
       trial.rows,
     );
   }
-  return { name: `limits-${name}`, needs: [], run };
+  return { name: `limits-${name}`, needs: [], onRequest: true, run };
 }
 
 export const limits: Suite[] = [
