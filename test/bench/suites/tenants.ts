@@ -51,12 +51,16 @@ async function idling(wiki: Wiki, note: Note, seconds: number) {
     return started;
   });
   await sleep(2000);
-  const before = cpuSeconds(carrel.child);
-  await sleep(seconds * 1000);
-  const cpu = ((cpuSeconds(carrel.child) - before) / seconds) * 100;
+  const cpuOverNext = async (): Promise<number> => {
+    const before = cpuSeconds(carrel.child);
+    await sleep(seconds * 1000);
+    return ((cpuSeconds(carrel.child) - before) / seconds) * 100;
+  };
+  const cpu = await cpuOverNext();
   const rss = megabytes(carrel.child, "VmRSS");
+  const laterCpu = await cpuOverNext();
   await carrel.child.stop();
-  return { ms, rss, cpu };
+  return { ms, rss, cpu, laterCpu };
 }
 
 async function idleTenants(crowded: Wiki, corpus: Corpus, count: number, options: Options): Promise<void> {
@@ -73,11 +77,15 @@ async function idleTenants(crowded: Wiki, corpus: Corpus, count: number, options
     for (const { wiki, rounds } of rotated(sides, round))
       rounds.push(await idling(wiki, pick(corpus.notes), 3 * options.seconds));
 
-  const both = (measure: "ms" | "rss" | "cpu"): [number[], number[]] =>
+  const both = (measure: "ms" | "rss" | "cpu" | "laterCpu"): [number[], number[]] =>
     sides.map(({ rounds }) => rounds.map((round) => round[measure])) as [number[], number[]];
   const compared = (name: string, [one, many]: [number[], number[]]): string[] => {
     const ratio = median(many) / median(one);
     return [name, spread(one), spread(many), `${figure(ratio)}x`, ...verdict(ratio, "at most", 1.2, "x")];
+  };
+  const busy = (from: number, [one, many]: [number[], number[]]): string[] => {
+    const name = `CPU in seconds ${from}–${from + 3 * options.seconds}, % of a core`;
+    return [name, spread(one), spread(many), "", ...verdict(median(many), "under", 1)];
   };
   printTable(
     "Idle tenants, with their built-in schedules.",
@@ -85,7 +93,8 @@ async function idleTenants(crowded: Wiki, corpus: Corpus, count: number, options
     [
       compared("Spawn to first answer, ms", both("ms")),
       compared("RSS, MB", both("rss")),
-      ["CPU, % of a core", ...both("cpu").map(spread), "", ...verdict(median(both("cpu")[1]), "under", 1)],
+      busy(2, both("cpu")),
+      busy(2 + 3 * options.seconds, both("laterCpu")),
     ],
   );
 }
