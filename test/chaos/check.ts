@@ -44,13 +44,13 @@ export async function checkJobs(target: Target, authors: Author[], heard: Set<st
     const { queue } = await succeed(target, "{ queue { queued running } }");
     if (queue.queued + queue.running === 0) break;
   }
-  const jobs = await everyNode(target, "jobs(first: 1000, after: $after)", "id state");
-  const done = new Set(jobs.filter(({ state }) => state === "DONE").map(({ id }) => id));
+  const jobs = await everyNode(target, "jobs(first: 1000, after: $after)", "id state attempts error");
+  const byId = new Map(jobs.map((job) => [job.id, job]));
   const events = new Set(authors.flatMap((author) => [...author.events]));
   return [
     ...authors
-      .flatMap((author) => author.jobs.filter((id) => !done.has(id)))
-      .map((id) => `job ${id} never ran`),
+      .flatMap((author) => author.jobs.filter((id) => byId.get(id)?.state !== "DONE"))
+      .map((id) => `job ${id} is not done: ${JSON.stringify(byId.get(id) ?? null)}`),
     ...[...events].filter((event) => !heard.has(event)).map((event) => `event ${event} was not delivered`),
     ...[...heard].filter((event) => !events.has(event)).map((event) => `event ${event} had no change`),
   ];

@@ -1,8 +1,8 @@
+import { constants, getPriority, setPriority } from "node:os";
 import type { Computation } from "../capabilities.ts";
 import { Refusal } from "../errors.ts";
 import type { ThreadSetup } from "../program.ts";
 import { answerParent, taskNamed } from "./parent.ts";
-import { giveWay } from "./priority.ts";
 import { Thread } from "./thread.ts";
 
 const RETIRE_MS = 300_000;
@@ -11,7 +11,8 @@ export type Compute = <I, O>(computation: Computation<I, O>, input: I, deadline:
 
 /** Turns this worker into a compute thread, which has no connection. */
 export function serveComputations(computations: Computation<never, unknown>[]): void {
-  giveWay();
+  // So that reads go first when cores are few. Only on Linux is a priority a thread's own.
+  if (process.platform === "linux") setPriority(Math.min(getPriority() + 5, constants.priority.PRIORITY_LOW));
   const byName = Object.fromEntries(computations.map((computation) => [computation.name, computation]));
   answerParent(({ task, input }) => taskNamed(byName, task).run(input as never));
 }

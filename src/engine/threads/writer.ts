@@ -6,11 +6,9 @@ import type { Standing } from "../tenants/standing.ts";
 import { computeThread } from "./compute.ts";
 import { CLOSE_ALL, CREATE, HOLD, OPEN, PLAN, READMIT, STANDING, WITHDRAW } from "./messages.ts";
 import { answerParent, taskNamed, tellParent } from "./parent.ts";
-import { giveWay } from "./priority.ts";
 
 /** Turns this worker into a writer thread: its tenants' writer and queue connections, and their jobs. */
 export function serveWrites(setup: ThreadSetup, program: WriterProgram): void {
-  giveWay();
   const catalog = new Catalog(setup.folder);
   const tenants = new OpenTenants(catalog, {
     setup,

@@ -1,7 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../engine/errors.ts";
-import { giveWay } from "../../engine/threads/priority.ts";
 import type { Operator } from "../../operator/operator.ts";
 import type { Result } from "./batch.ts";
 import { feedImport } from "./feed.ts";
@@ -34,7 +33,6 @@ export async function importLocal(
   request: LocalImport,
 ): Promise<{ root: string; results: Result[] }> {
   const { dryRun, progress } = request;
-  giveWay();
   // An unknown tenant is refused before the listing, and also when there is nothing to import.
   await operator.work(tenant, "importBatch", { batch: [], dryRun });
   const source = await openPath(request);
