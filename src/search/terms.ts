@@ -40,7 +40,7 @@ export function termsOf(text: string): string[] {
   return (foldText(text).match(TERM) ?? []).map((term) => term || PAUSE);
 }
 
-/** The same terms as one text for the index, in a third of the time: a run of plain words stays as it is. */
+/** The same terms as one text for the index. A run of plain words stays as it is, which is quicker. */
 export function indexedTermsOf(text: string): string {
   return (foldText(text).match(TERMS) ?? []).map((terms) => terms || PAUSE).join(" ");
 }
