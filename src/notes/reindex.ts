@@ -2,7 +2,7 @@ import { OPERATOR } from "../access/actor.ts";
 import { topic } from "../changes/topics.ts";
 import type { Outside, Writer } from "../engine/capabilities.ts";
 import { enqueue } from "../engine/queue/jobs.ts";
-import { handles, jobKind } from "../engine/queue/kinds.ts";
+import { type Attempt, handles, jobKind } from "../engine/queue/kinds.ts";
 import { type FileRow, fileById } from "../files/files.ts";
 import { describeFile } from "../files/place.ts";
 import { relinkFrom } from "../links/relink.ts";
@@ -15,7 +15,13 @@ import { contentOf } from "./read.ts";
 const SLICE_NOTES = 32;
 const SLICE_BYTES = 256 * 1024;
 
-const REINDEX = jobKind<{ folder: string }>("REINDEX");
+interface Reindexing {
+  folder: string;
+  /** The path of the last note that is done. */
+  after?: string;
+}
+
+const REINDEX = jobKind<Reindexing>("REINDEX");
 
 /** Returns the job's id. A request made while one is still waiting joins that one. */
 export function enqueueReindex(tx: Writer, folder = ""): number {
@@ -32,8 +38,12 @@ export function rederive(tx: Writer, note: FileRow, content: string, prepared: P
   tx.announce(topic.changes);
 }
 
-/** Returns the last path of the slice, or undefined if there was nothing left. */
-async function reindexSlice(tenant: Outside, folder: string, after: string): Promise<string | undefined> {
+/** Returns what is left after the slice, or undefined if there was nothing to do. */
+async function reindexSlice(
+  tenant: Outside,
+  { folder, after = "" }: Reindexing,
+  attempt: Attempt<Reindexing>,
+): Promise<Reindexing | undefined> {
   const slice = tenant.read((db) => {
     let bytes = 0;
     return listNotes(db, OPERATOR, { folder }, after, SLICE_NOTES)
@@ -43,7 +53,9 @@ async function reindexSlice(tenant: Outside, folder: string, after: string): Pro
       })
       .map((note) => ({ note, content: contentOf(db, note.id) }));
   });
-  if (slice.length === 0) return undefined;
+  const last = slice.at(-1);
+  if (!last) return undefined;
+  const rest = { folder, after: last.note.path };
   const results = await tenant.compute(
     prepareNotes,
     slice.map(({ content }) => content),
@@ -55,11 +67,11 @@ async function reindexSlice(tenant: Outside, folder: string, after: string): Pro
       // A note that was saved meanwhile has just been indexed from newer text.
       if (prepared && current?.version === note.version) rederive(tx, current, content, prepared);
     }
+    attempt.advance(tx, rest);
   });
-  return slice.at(-1)?.note.path;
+  return rest;
 }
 
-export const reindexJob = handles(REINDEX, async (tenant, { folder }) => {
-  for (let after: string | undefined = ""; after !== undefined; )
-    after = await reindexSlice(tenant, folder, after);
+export const reindexJob = handles(REINDEX, async (tenant, payload, attempt) => {
+  for (let rest: Reindexing | undefined = payload; rest; ) rest = await reindexSlice(tenant, rest, attempt);
 });

@@ -42,7 +42,8 @@ export const vaultWorks = {
 
 const importJob = handles(
   IMPORT,
-  async (tenant, { id }) => (await import("./import/job.ts")).runImport(tenant, id),
+  async (tenant, { id }, attempt) =>
+    (await import("./import/job.ts")).runImport(tenant, id, (tx) => attempt.advance(tx, { id })),
   {
     timeoutMs: 3_600_000,
   },

@@ -23,6 +23,23 @@ it("rebuilds titles, tags, links and search from the text", async () => {
   ]).toEqual([["A.md"], { title: "Real", tags: ["fruit"], version: 1, links: [{ note: { path: "B.md" } }] }]);
 });
 
+it("goes on with a reindex from where an attempt stopped", async () => {
+  const wiki = await server.wiki(
+    Object.fromEntries(Array.from({ length: 70 }, (_, n) => [`${n + 10}.md`, ""])),
+  );
+  const db = new Database(wiki.file);
+  db.exec(`UPDATE files SET title = '?';
+    CREATE TRIGGER snag BEFORE UPDATE OF title ON files WHEN new.title = '79' BEGIN SELECT raise(ABORT, 'snag'); END`);
+  const id = await reindex(wiki);
+  await expect.poll(async () => (await wiki.ok(`{ job(id: "${id}") { error } }`)).job.error).not.toBeNull();
+  db.exec("UPDATE files SET title = 'done before' WHERE path = '10.md'; DROP TRIGGER snag");
+  await expect.poll(() => stateOf(wiki, id)).toBe("DONE");
+  expect(db.prepare("SELECT title FROM files WHERE title || '.md' != path").pluck().all()).toEqual([
+    "done before",
+  ]);
+  db.close();
+});
+
 it("lets an admin pause, list, cancel and retry over GraphQL", async () => {
   const wiki = await server.wiki();
   await wiki.ok("mutation { pauseQueue(paused: true) { paused } }");

@@ -88,6 +88,16 @@ describe("a job", () => {
     expect(await tenant.items()).toEqual(["start a", "start a", "end a"]);
   });
 
+  it.each([
+    ["fails", false],
+    ["dies", true],
+  ])("that %s after each step goes on from there, until a step uses up its attempts", async (_, die) => {
+    const tenant = await startEngine().create();
+    await until(tenant, await tenant.work("enqueueSteps", { steps: 4, die }), "DONE");
+    await until(tenant, await tenant.work("enqueueSteps", { steps: 4, stuckAt: 2, die }), "FAILED");
+    expect(await tenant.items()).toEqual([1, 2, 3, 4, 1, 2, 2].map((step) => `step ${step}`));
+  });
+
   it("goes back to the queue, with no attempt counted, when the engine stops", async () => {
     const { create, stop } = startEngine();
     const tenant = await create();

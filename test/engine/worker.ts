@@ -16,6 +16,7 @@ import { serve as serveProbes } from "../../src/observe/probe-thread.ts";
 const insert = command("INSERT INTO items (value) VALUES (@value)");
 const select = query("SELECT value FROM items ORDER BY id");
 const JOB = jobKind("JOB");
+const STEPS = jobKind("STEPS");
 
 function block(ms) {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -49,6 +50,7 @@ const works = {
     ),
   sql: (tenant, sql) => tenant.write((tx) => tx.run(command(sql), {})),
   enqueue: (tenant, job) => tenant.write((tx) => enqueue(tx, JOB, job, job)),
+  enqueueSteps: (tenant, plan) => tenant.write((tx) => enqueue(tx, STEPS, plan)),
   retry: (tenant, id) => tenant.write((tx) => retryJob(tx, id)),
   cancel: (tenant, id) => tenant.write((tx) => cancelJob(tx, id)),
   pause: (tenant, paused) => tenant.write((tx) => pauseQueue(tx, paused)),
@@ -126,7 +128,26 @@ const job = handles(
   { attempts: 3, backoffMs: 20 },
 );
 
+// Each attempt does one step and then ends badly. At `stuckAt` it gets no further.
+const steps = handles(
+  STEPS,
+  async (tenant, { step = 1, ...plan }, { advance }) => {
+    if (step > plan.steps) return;
+    await tenant.write((tx) => {
+      tx.run(insert, { value: `step ${step}` });
+      if (step !== plan.stuckAt) advance(tx, { ...plan, step: step + 1 });
+    });
+    if (plan.die) process.exit(1);
+    throw new Error("Stumbled.");
+  },
+  { attempts: 3, backoffMs: 20 },
+);
+
 if (workerData.role === "reader") serveReads(workerData, reads);
 else if (workerData.role === "probe") serveProbes(workerData);
 else
-  serveWrites(workerData, { tasks: works, jobs: [job, pruneJobs.handler], schedules: [pruneJobs.schedule] });
+  serveWrites(workerData, {
+    tasks: works,
+    jobs: [job, steps, pruneJobs.handler],
+    schedules: [pruneJobs.schedule],
+  });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "../../src/access/actor.ts";
 import { followers } from "../../src/changes/followers.ts";
+import { advance } from "../../src/engine/queue/claims.ts";
 import { saveNote } from "../../src/notes/save.ts";
 import { allowRanges } from "../../src/webhooks/allowed.ts";
 import { deliverJob } from "../../src/webhooks/deliver.ts";
@@ -28,7 +29,7 @@ async function failingEndpoint() {
     receiver,
     rows: (sql: string) => tenant.db.prepare(sql).all(),
     save: (path: string) => tenant.write((tx) => saveNote(tx, OPERATOR, { path, content: "" })),
-    run: (handler) => handler.run(outside, { webhook: id }),
+    run: (handler) => handler.run(outside, { webhook: id }, { advance: (tx, rest) => advance(tx, 1, rest) }),
   };
 }
 
@@ -66,6 +67,14 @@ test("upkeep prunes old deliveries, keeps pending ones, and revives an outbox wh
   await run(pruneDeliveries.handler);
   expect(rows("SELECT id FROM webhook_deliveries ORDER BY id")).toEqual([{ id: 3 }, { id: 4 }]);
   expect(rows("SELECT kind FROM jobs WHERE state = 'QUEUED'")).toEqual([{ kind: "WEBHOOK" }]);
+});
+
+test("interruptions of the job are forgotten once it has recorded a delivery's attempt", async () => {
+  const { db, rows, save, run } = await failingEndpoint();
+  save("a.md");
+  db.exec("UPDATE jobs SET state = 'RUNNING', attempts = 10");
+  await run(deliverJob);
+  expect(rows("SELECT attempts FROM jobs WHERE id = 1")).toEqual([{ attempts: 1 }]);
 });
 
 test("a new change does not wait behind an interrupted job that was put off", async () => {

@@ -2,7 +2,7 @@ import type { Outside } from "../capabilities.ts";
 import { messageOf } from "../errors.ts";
 import { type LogFields, log } from "../log.ts";
 import { rounded, type Trace } from "../trace.ts";
-import type { Claim, Outcome } from "./claims.ts";
+import { advance, type Claim, type Outcome } from "./claims.ts";
 import { backoffAfter, GiveUp, type JobHandler, RetryLater } from "./kinds.ts";
 
 /** Rejects with the signal's reason, so that a handler which ignores the signal cannot hold its place. */
@@ -48,16 +48,24 @@ export async function attempt(
     () => stop.abort(new Error("The job ran past its time limit.")),
     handler.timeoutMs,
   );
+  let counted = attempts;
   try {
-    const work = handler.run(tenant, JSON.parse(payload) as never, { jobId: id, number: attempts });
+    const work = handler.run(tenant, JSON.parse(payload) as never, {
+      jobId: id,
+      number: attempts,
+      advance(tx, rest): void {
+        advance(tx, id, rest);
+        counted = 1;
+      },
+    });
     await unlessAborted(work, stop.signal);
     log("info", "job done", fields());
     return ended("DONE", null);
   } catch (error) {
     if (error instanceof RetryLater) return ended("QUEUED", error.message, error.delayMs, 1);
     log("warn", "job attempt failed", { ...fields(), error });
-    if (error instanceof GiveUp || attempts >= handler.attempts) return ended("FAILED", messageOf(error));
-    return ended("QUEUED", messageOf(error), backoffAfter(attempts, handler.backoffMs));
+    if (error instanceof GiveUp || counted >= handler.attempts) return ended("FAILED", messageOf(error));
+    return ended("QUEUED", messageOf(error), backoffAfter(counted, handler.backoffMs));
   } finally {
     clearTimeout(timer);
   }

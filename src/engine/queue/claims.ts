@@ -36,6 +36,9 @@ const selectFirstLease = query<NoParams, { at: number }>(
 const extendLease = command<{ id: number; leaseEnd: number }>(
   "UPDATE jobs SET at = @leaseEnd WHERE id = @id AND state = 'RUNNING'",
 );
+const recordProgress = command<{ id: number; payload: string }>(`
+  UPDATE jobs SET attempts = 1, payload = @payload
+  WHERE id = @id AND state = 'RUNNING' AND (attempts > 1 OR payload != @payload)`);
 const requeueLapsed = command<{ now: number; before: number }>(`
   UPDATE jobs SET state = 'QUEUED', at = @now, error = 'The attempt was interrupted.'
   WHERE state = 'RUNNING' AND at < @before`);
@@ -58,6 +61,11 @@ export function claim(tx: Writer, most: number, leaseEnd: number): Claim[] {
 /** False if the job is no longer ours, because it was cancelled. */
 export function renewLease(tx: Writer, id: number, leaseEnd: number): boolean {
   return tx.run(extendLease, { id, leaseEnd }) === 1;
+}
+
+/** The running attempt becomes the first at what is left of the job. */
+export function advance(tx: Writer, id: number, rest: unknown): void {
+  tx.run(recordProgress, { id, payload: JSON.stringify(rest) });
 }
 
 export function releaseLeasesEnding(tx: Writer, before: number): void {

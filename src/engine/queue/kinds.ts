@@ -1,4 +1,4 @@
-import type { Outside } from "../capabilities.ts";
+import type { Outside, Writer } from "../capabilities.ts";
 
 declare const payloadType: unique symbol;
 
@@ -12,10 +12,15 @@ export function jobKind<Payload = null>(name: string): JobKind<Payload> {
   return { name };
 }
 
-export interface Attempt {
+export interface Attempt<Payload = unknown> {
   jobId: number;
   /** 1 for the first. */
   number: number;
+  /**
+   * Call it in the transaction that finishes a part of the work. Any further attempt gets `rest` as its payload,
+   * and the earlier ones no longer count, so that a long job outlasts any number of restarts.
+   */
+  advance(tx: Writer, rest: Payload): void;
 }
 
 export interface JobHandler {
@@ -31,7 +36,7 @@ export interface JobHandler {
 /** A job runs at least once, so `run` must bear being repeated. It should stop when `tenant.signal` fires. */
 export function handles<Payload>(
   kind: JobKind<Payload>,
-  run: (tenant: Outside, payload: Payload, attempt: Attempt) => Promise<void>,
+  run: (tenant: Outside, payload: Payload, attempt: Attempt<Payload>) => Promise<void>,
   limits: Partial<Pick<JobHandler, "attempts" | "backoffMs" | "timeoutMs">> = {},
 ): JobHandler {
   return { kind: kind.name, run, attempts: 10, backoffMs: 1000, timeoutMs: 600_000, ...limits };

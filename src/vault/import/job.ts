@@ -26,13 +26,13 @@ const insertResult = command<Result & { id: number }>(`
 const FINAL: RefusalCode[] = ["BAD_INPUT", "NOT_FOUND", "TOO_LARGE", "OVER_QUOTA"];
 
 /** Imports the files of an uploaded zip that have no result yet. */
-export async function runImport(tenant: Outside, id: number): Promise<void> {
+export async function runImport(tenant: Outside, id: number, advance: (tx: Writer) => void): Promise<void> {
   const entry = tenant.read((db) => findImport(db, OPERATOR, id));
   if (!entry || entry.error !== null) throw new GiveUp(entry?.error ?? "The archive is no longer kept.");
   if (entry.archive === null) return;
 
   try {
-    await importArchive(tenant, entry, entry.archive);
+    await importArchive(tenant, entry, entry.archive, advance);
   } catch (error) {
     if (!(error instanceof Refusal) || !FINAL.includes(error.code)) throw error;
     await tenant.write((tx) => endImport(tx, entry, error.message));
@@ -40,7 +40,12 @@ export async function runImport(tenant: Outside, id: number): Promise<void> {
   }
 }
 
-async function importArchive(tenant: Outside, entry: VaultImport, blob: number): Promise<void> {
+async function importArchive(
+  tenant: Outside,
+  entry: VaultImport,
+  blob: number,
+  advance: (tx: Writer) => void,
+): Promise<void> {
   const { id } = entry;
   const { size } = tenant.read((db) => db.one(selectSize, { blob }));
   const source = await openZip(new BlobReader(tenant, blob, size), entry.root);
@@ -53,6 +58,7 @@ async function importArchive(tenant: Outside, entry: VaultImport, blob: number):
     dryRun: entry.dryRun === 1,
     record(tx: Writer, results: Result[]): void {
       for (const result of results) tx.run(insertResult, { id, ...result });
+      advance(tx);
     },
   };
   await feedImport(
