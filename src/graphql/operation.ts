@@ -4,6 +4,7 @@ import {
   executeSync,
   type GraphQLSchema,
   getOperationAST,
+  Kind,
   type OperationDefinitionNode,
   parse,
 } from "graphql";
@@ -20,6 +21,8 @@ export class Operation {
   readonly document: DocumentNode;
   readonly definition: OperationDefinitionNode;
   private readonly compilable: boolean;
+  /** Variables that may be null where a value is required, since they have a default. */
+  private readonly defaulted: string[];
   private runs = 0;
   private compiled: CompiledQuery | undefined;
 
@@ -31,10 +34,15 @@ export class Operation {
     this.definition = getOperationAST(this.document, operationName) as OperationDefinitionNode;
     // Compiled code would lose a field that has this alias.
     this.compilable = this.definition.operation === "query" && !query.includes("__proto__");
+    this.defaulted = (this.definition.variableDefinitions ?? [])
+      .filter(({ defaultValue }) => defaultValue && defaultValue.kind !== Kind.NULL)
+      .map(({ variable }) => variable.name.value);
   }
 
   execute(contextValue: ReadContext, variableValues: Record<string, unknown>): ExecutionResult {
-    const result = this.compiled?.query(undefined, contextValue, variableValues) as
+    // Compiled code would take a null in `@skip` or `@include` for false.
+    const hasNull = this.defaulted.some((name) => variableValues[name] === null);
+    const result = (hasNull ? undefined : this.compiled)?.query(undefined, contextValue, variableValues) as
       | ExecutionResult
       | undefined;
     // Without `data` a variable was wrong and nothing ran. The interpreter's errors say why.

@@ -20,22 +20,44 @@ describe("a repeated request", () => {
   const query =
     "query Read($path: String!, $all: Boolean = false) { note(path: $path) { title tags @include(if: $all) } }";
 
+  /** The first answer, which the later ones must equal. */
+  async function steadyAnswer(text, variables) {
+    const answers = [];
+    for (let round = 0; round < 25; round++) {
+      const { status, headers, data, errors } = await wiki.request(text, variables, {
+        accept: "application/graphql-response+json",
+      });
+      answers.push({ status, type: headers["content-type"], data, errors });
+    }
+    expect(answers).toEqual(answers.map(() => answers[0]));
+    return answers[0];
+  }
+
   it.each([
     ["a hit", { path: "A.md", all: true }, 200],
     ["a miss", { path: "B.md" }, 200],
     ["a variable of the wrong type", { path: 1 }, 400],
     ["a missing variable", {}, 400],
   ])("is answered as the first was, also once compiled: %s", async (name, variables, status) => {
-    const answers = [];
-    for (let round = 0; round < 25; round++) {
-      const reply = await wiki.request(`${query} # ${name}`, variables, {
-        accept: "application/graphql-response+json",
-      });
-      answers.push([reply.status, reply.headers["content-type"], reply.data, reply.errors]);
-    }
-    expect(answers[0][0]).toBe(status);
-    expect(answers).toEqual(answers.map(() => answers[0]));
+    expect((await steadyAnswer(`${query} # ${name}`, variables)).status).toBe(status);
   });
+
+  it.each([
+    '($v: Boolean = true) { note(path: "A.md") { title tags @include(if: $v) } }',
+    '($v: Boolean = false) { note(path: "A.md") { title ... @skip(if: $v) { tags } } }',
+    "($v: Boolean = true) { ...F @include(if: $v) } fragment F on Query { __typename }",
+    '($v: String = "A.md") { note(path: $v) { title } }',
+    "($v: Int) { dashboard(days: $v) { days { views } } }",
+  ])(
+    "refuses a null where a default stands in for a required value, also once compiled: %s",
+    async (text) => {
+      const { errors } = await steadyAnswer(`query ${text}`, { v: null });
+      expect(errors).toMatchObject([
+        { message: expect.stringContaining("must not be null"), extensions: { code: "BAD_INPUT" } },
+      ]);
+      expect((await steadyAnswer(`query ${text} # left out`, {})).errors).toBeUndefined();
+    },
+  );
 
   it("keeps a field whatever its alias", async () => {
     for (let round = 0; round < 25; round++) {
