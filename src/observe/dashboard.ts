@@ -7,6 +7,7 @@ import { usedBytes } from "../engine/tenants/quota.ts";
 import { readStanding } from "../engine/tenants/standing.ts";
 import { FILE_COLUMNS, type FileRow } from "../files/files.ts";
 import { KEPT_DAYS } from "./counts.ts";
+import type { Storage } from "./storage.ts";
 import { today } from "./tally.ts";
 
 const LISTED = 10;
@@ -21,15 +22,6 @@ export interface DayCounts {
   date: string;
   views: number;
   edits: number;
-}
-
-export interface Storage {
-  bytes: number;
-  quota: number | null;
-  notes: number;
-  noteBytes: number;
-  attachments: number;
-  attachmentBytes: number;
 }
 
 const selectDays = query<Span, { day: number; views: number; edits: number }>(

@@ -1,13 +1,14 @@
 import "./dashboard.css";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Storage } from "../../../../observe/storage.ts";
 import { query } from "../../api.ts";
 import { useLoad } from "../../parts/data.ts";
 import { Loaded } from "../../parts/lists.tsx";
 import { Tabs } from "../../parts/tabs.tsx";
 import type { Queue } from "../activity/job.tsx";
 import { DailyChart, Ranking } from "./charts.tsx";
-import { type Backup, BackupTile, JobsTile, type Storage, StorageTile } from "./tiles.tsx";
+import { type Backup, BackupTile, JobsTile, StorageTile } from "./tiles.tsx";
 
 interface Counts {
   queue: Queue;

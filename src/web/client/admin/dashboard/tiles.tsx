@@ -1,16 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { Storage } from "../../../../observe/storage.ts";
 import { byteSize } from "../../../byte-size.ts";
 import { counted } from "../../parts/format.ts";
 import type { Queue } from "../activity/job.tsx";
-
-export interface Storage {
-  bytes: number;
-  quota: number | null;
-  notes: number;
-  noteBytes: number;
-  attachments: number;
-  attachmentBytes: number;
-}
 
 export interface Backup {
   lagSeconds: number;
