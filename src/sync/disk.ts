@@ -19,7 +19,8 @@ import { Outdated } from "./content.ts";
 import { OWN_FOLDER } from "./state.ts";
 import type { Local, Tree } from "./tree.ts";
 
-const TRASH_KEPT_MS = 30 * 86_400_000;
+/** From the start of the day that names a folder of the trash, so that the day's last file has its 30 days too. */
+const TRASH_KEPT_MS = 31 * 86_400_000;
 const ON_WINDOWS = process.platform === "win32";
 /** Windows would take these for a stream, a device or another name. */
 const NOT_ON_WINDOWS = /[<>:"|?*]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.|\/|$)/i;

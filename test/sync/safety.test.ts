@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { isMassDeletion } from "../../src/sync/deletions.ts";
+import { stopClock } from "../support/clock.ts";
 import { scratch } from "../support/scratch.ts";
 import { startServer } from "../support/server.ts";
 import { filesIn, folderOn, meddling } from "./folders.ts";
@@ -223,4 +224,21 @@ test("a wiki restored to an earlier time gets back what it lost", async () => {
     "unconfirmed.md": "unconfirmed",
   });
   expect([one.files(), two.files()]).toEqual([files, files]);
+});
+
+test("the folder's trash keeps a file for 30 days, however late in the day it came", async () => {
+  const wiki = await server.wiki(NOTES);
+  const folder = folderOn(server, wiki);
+  await folder.sync();
+  await wiki.remove("a.md");
+  const day = 86_400_000;
+  const pass = stopClock();
+  async function trashAfter(ms: number) {
+    pass(ms);
+    await folder.sync();
+    return Object.values(folderOn(server, wiki, {}, folder.at(".carrel/trash")).files());
+  }
+  expect(await trashAfter(day - 1 - (Date.now() % day))).toEqual(["a"]);
+  expect(await trashAfter(30 * day)).toEqual(["a"]);
+  expect(await trashAfter(2)).toEqual([]);
 });
