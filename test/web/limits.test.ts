@@ -1,6 +1,8 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
+import { CHROMIUM, visit } from "../support/browser.ts";
 import { scratch } from "../support/scratch.ts";
 import { startServer } from "../support/server.ts";
+import { button, member } from "./editor.ts";
 
 const server = await startServer({ env: { NODE_OPTIONS: "--max-old-space-size=768" } });
 
@@ -44,4 +46,35 @@ it("lists 200 headings in the contents", async () => {
 it("makes the sitemap an index past 5,000 notes", async () => {
   const [full, index] = await pagesAround(5000, notes(""), "/sitemap.xml");
   expect([full.match(/<url>/g)?.length, index.match(/<sitemap>/g)?.length]).toEqual([5000, 2]);
+});
+
+describe.skipIf(!CHROMIUM)("in a browser", () => {
+  it.each(["/graph", "/graph/A"])(
+    "%s draws 500 notes, and says so only if there are more",
+    async (address) => {
+      const wiki = await server.wiki({ "A.md": "" });
+      await wiki.publish("");
+      await wiki.cli("import", scratch(notes("[[A]]")(499)));
+      const page = await visit(server, wiki, address);
+      const drawn = async () => [
+        (await page.getByText(/\d notes and/).innerText()).split(".")[0],
+        await page.locator("#graph a").count(),
+      ];
+      expect(await drawn()).toEqual(["500 notes and 499 links", 500]);
+      await wiki.save("More.md", "[[A]]");
+      await page.reload();
+      expect(await drawn()).toEqual(["The first 500 notes and 499 links", 500]);
+    },
+  );
+
+  it("the editor opens 200,000 characters with their preview, and previews more on request", async () => {
+    const text = (length: number) => "End".padStart(length, `${"word ".repeat(200)}\n\n`);
+    const { page } = await member(server, { "A.md": text(200_000), "B.md": text(200_001) }, "/edit/A");
+    const previewed = () => page.locator(".panes.both .prose").getByText(/End$/).waitFor();
+    await previewed();
+    await page.goto("/edit/B");
+    expect(await button(page, "Preview").getAttribute("aria-pressed")).toBe("false");
+    await button(page, "Preview").click();
+    await previewed();
+  });
 });

@@ -103,6 +103,18 @@ describe("lists", () => {
     expect(await mainOf(wiki.anonymous, "/recent")).not.toMatch(/admin|Gone/);
   });
 
+  it.each(["wiki", "graph", "history", "edit"])(
+    "follow a moved note from its old address in /%s",
+    async (section) => {
+      const wiki = await published({ "Old name.md": "" });
+      await wiki.move("Old name.md", "Team/New name.md");
+      await wiki.publish("Team", false);
+      const { status, headers } = await wiki.http(`/${section}/Old%20name`);
+      expect([status, headers.location?.split("?")[0]]).toEqual([302, `/${section}/Team/New%20name`]);
+      expect((await wiki.anonymous.http(`/${section}/Old%20name`)).text).not.toContain("Team");
+    },
+  );
+
   it("offer the graph of a folder that comes after hundreds of notes", async () => {
     const wiki = await server.wiki({ "Zoo/Ape.md": "" });
     await Promise.all(

@@ -1,11 +1,12 @@
 import { html } from "hono/html";
 import type { Actor } from "../../access/actor.ts";
 import type { Reader } from "../../engine/capabilities.ts";
+import { findMoved } from "../../files/files.ts";
 import { listFolder } from "../../files/folders.ts";
-import { urlOf } from "../../files/urls.ts";
+import { noteUrlIn, urlOf } from "../../files/urls.ts";
 import { findNote } from "../../notes/read.ts";
 import type { Html } from "../layout.ts";
-import { folderName, type Route } from "./view.ts";
+import { folderName, type Route, redirect } from "./view.ts";
 
 /** Of the top folder, whose notes lie between its subfolders. */
 const ENTRIES_READ = 10_000;
@@ -22,7 +23,10 @@ function folderChoice(db: Reader, actor: Actor): Html {
 /** `/graph` shows the wiki, and `/graph/NAME` what is near one note. The script fetches the graph itself. */
 export const graphRoute: Route = (db, actor, name) => {
   const centre = name === "" ? undefined : findNote(db, actor, `${name}.md`);
-  if (name !== "" && !centre) return undefined;
+  if (name !== "" && !centre) {
+    const moved = findMoved(db, actor, `${name}.md`);
+    return moved && redirect(noteUrlIn("graph", moved.path));
+  }
   const choice = centre ? DEPTH_CHOICE : folderChoice(db, actor);
   return {
     title: centre ? `Graph around ${centre.title}` : "Graph",

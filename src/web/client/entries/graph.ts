@@ -5,13 +5,13 @@ import { type Graph, layOut } from "../graph/layout.ts";
 import { element } from "../parts/element.ts";
 import { counted } from "../parts/format.ts";
 
-type Page = Graph & { pageInfo: { hasNextPage: boolean } };
-
 const MOST_NOTES = 500;
-const FIELDS = "nodes { path title url } edges { from to } pageInfo { hasNextPage }";
-const OF_FOLDER = `query FolderGraph($folder: String) { graph(folder: $folder, first: ${MOST_NOTES}) { ${FIELDS} } }`;
+/** One more than is drawn tells whether any are left out. */
+const FETCHED = MOST_NOTES + 1;
+const FIELDS = "nodes { path title url } edges { from to }";
+const OF_FOLDER = `query FolderGraph($folder: String) { graph(folder: $folder, first: ${FETCHED}) { ${FIELDS} } }`;
 const AROUND_NOTE = `query NoteGraph($path: String!, $depth: Int) {
-  note(path: $path) { graph(depth: $depth, first: ${MOST_NOTES}) { ${FIELDS} } }
+  note(path: $path) { graph(depth: $depth, first: ${FETCHED}) { ${FIELDS} } }
 }`;
 
 const box = document.getElementById("graph") as HTMLElement;
@@ -19,14 +19,14 @@ const choice = document.querySelector("main select") as HTMLSelectElement;
 const status = element("p", { role: "status" });
 let underWay = new AbortController();
 
-async function fetchGraph(signal: AbortSignal): Promise<Page | undefined> {
+async function fetchGraph(signal: AbortSignal): Promise<Graph | undefined> {
   const path = box.dataset.centre;
-  if (!path) return (await query<{ graph: Page }>(OF_FOLDER, { folder: choice.value }, { signal })).graph;
+  if (!path) return (await query<{ graph: Graph }>(OF_FOLDER, { folder: choice.value }, { signal })).graph;
   const variables = { path, depth: Number(choice.value) };
-  return (await query<{ note: { graph: Page } | null }>(AROUND_NOTE, variables, { signal })).note?.graph;
+  return (await query<{ note: { graph: Graph } | null }>(AROUND_NOTE, variables, { signal })).note?.graph;
 }
 
-function show(graph: Page | undefined): void {
+function show(graph: Graph | undefined): void {
   box.replaceChildren();
   status.textContent = "";
   if (!graph?.nodes.length) {
@@ -39,10 +39,11 @@ function show(graph: Page | undefined): void {
     );
     return;
   }
-  const layout = layOut(graph, Math.min(2, box.clientWidth / box.clientHeight));
+  const drawn = { ...graph, nodes: graph.nodes.slice(0, MOST_NOTES) };
+  const layout = layOut(drawn, Math.min(2, box.clientWidth / box.clientHeight));
   draw(box, layout);
   const size = `${counted(layout.dots.length, "note")} and ${counted(layout.lines.length, "link")}`;
-  const isCut = graph.pageInfo.hasNextPage || (box.dataset.centre && graph.nodes.length === MOST_NOTES);
+  const isCut = graph.nodes.length > MOST_NOTES;
   status.textContent = isCut
     ? `The first ${size}. Narrow the choice above, or open the graph from a note's page.`
     : `${size}. Drag to move, scroll or pinch to zoom, click to open.`;
