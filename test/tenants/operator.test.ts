@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { beforeAll, expect, test, vi } from "vitest";
+import { outsider } from "../engine/harness.ts";
 import { carrelOk } from "../support/cli.ts";
 import { openStream } from "../support/events.ts";
 import { send } from "../support/http.ts";
@@ -166,4 +167,24 @@ test("a deletion wakes the server, which erases the tenant as its grace period e
   const { name, file } = await own.wiki();
   await own.operate((operator) => operator.deleteTenant(name));
   await expect.poll(() => existsSync(file), { timeout: 30_000 }).toBe(false);
+});
+
+test("a deleted tenant is kept for 30 days", async () => {
+  const first = await startServer();
+  const [inside, past] = [await first.wiki(), await first.wiki()];
+  for (const { name } of [inside, past]) await first.operate((operator) => operator.deleteTenant(name));
+  await first.stop();
+  const age = ({ file }, ms) =>
+    outsider(file)
+      .exec(
+        `UPDATE meta SET value = json_set(value, '$.deletedAt', ${Date.now() - ms}) WHERE key = 'standing'`,
+      )
+      .close();
+  age(inside, 30 * 86_400_000 - 180_000);
+  age(past, 30 * 86_400_000);
+  rmSync(`${first.data}/catalog.db`);
+  await startServer({ data: first.data });
+  await expect.poll(() => existsSync(past.file)).toBe(false);
+  await carrelOk("tenant", "undelete", inside.name, "--data", first.data);
+  expect(existsSync(inside.file)).toBe(true);
 });

@@ -49,11 +49,15 @@ test("a message gets ten attempts over three days, and then fails", async () => 
   expect(rows("SELECT state, attempts FROM webhook_deliveries")).toEqual([{ state: "FAILED", attempts: 10 }]);
 });
 
-test("an endpoint that has failed a thousand times in a row is disabled", async () => {
+test("an endpoint that has failed a thousand times in a row is disabled, and no sooner", async () => {
   const { db, rows, save, run } = await failingEndpoint();
   save("a.md");
   save("b.md");
-  db.exec("UPDATE webhooks SET failures = 999");
+  db.exec("UPDATE webhooks SET failures = 998");
+  await run(deliverJob);
+  expect(rows("SELECT failures, disabled FROM webhooks")).toEqual([{ failures: 999, disabled: null }]);
+  expect(rows("SELECT DISTINCT state FROM webhook_deliveries")).toEqual([{ state: "PENDING" }]);
+  db.exec("UPDATE webhooks SET resume_at = 0");
   await run(deliverJob);
   expect(rows("SELECT disabled FROM webhooks")[0].disabled).toContain("1000 times");
   expect(rows("SELECT DISTINCT state FROM webhook_deliveries")).toEqual([{ state: "FAILED" }]);
