@@ -4,6 +4,7 @@ import type { Settings } from "./settings.ts";
 
 const FLUSH_MS = 100;
 const BATCH_LENGTH = 32 * 1024;
+const LAST_LINES_MS = 5000;
 
 let destination: ReturnType<typeof pino.destination> | undefined;
 let batch = "";
@@ -20,8 +21,20 @@ export function writeLine(line: string): void {
   if (batch.length >= BATCH_LENGTH) flush();
 }
 
-/** JSON lines on standard error, written in batches off the HTTP thread. If nobody reads them, they are dropped. */
-export function startLog(level: Settings["logLevel"]): void {
+/** Lines that nobody reads would keep the process alive for ever. */
+function exitSoon(): void {
+  setTimeout(() => {
+    destination?.destroy();
+    destination = undefined;
+    process.exit();
+  }, LAST_LINES_MS).unref();
+}
+
+/**
+ * JSON lines on standard error, written in batches off the HTTP thread. If nobody reads them, they are dropped.
+ * Call the result once everything else has stopped.
+ */
+export function startLog(level: Settings["logLevel"]): () => void {
   destination = pino.destination({ fd: 2, sync: false, maxLength: 8 * 1024 * 1024 });
   // A full disk under the log must not stop the server.
   destination.on("error", () => {});
@@ -31,4 +44,5 @@ export function startLog(level: Settings["logLevel"]): void {
     { write: writeLine },
   );
   logTo((severity, message, fields) => logger[severity](fields, message));
+  return exitSoon;
 }

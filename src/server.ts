@@ -82,7 +82,7 @@ export async function runServer(settings: Settings): Promise<void> {
     const [{ startHttp }, drills] = await Promise.all([
       import("./http/server.ts"),
       backup?.follow(engine),
-      import("./log.ts").then(({ startLog }) => startLog(settings.logLevel)),
+      import("./log.ts").then(({ startLog }) => closers.unshift(startLog(settings.logLevel))),
     ]);
     closers.push(() => drills?.stop());
     closers.push(startObserving(engine));

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { expect, it } from "vitest";
 import { saveTally } from "../../src/observe/counts.ts";
 import { outsider } from "../engine/harness.ts";
@@ -18,6 +19,17 @@ it.each([8192, 8193])("of %i KiB of log lines that have to wait, the first 8 MiB
     encoding: "utf8",
   });
   expect([stderr.length, stderr.slice(-1024).trim()]).toEqual([8 * MIB, "8191"]);
+});
+
+it("answers and stops while nothing reads its log", async () => {
+  const server = await startServer();
+  const wiki = await server.wiki();
+  server.child.stderr.pause();
+  // Several times what the pipe holds.
+  for (let round = 0; round < 200; round++)
+    await Promise.all(Array.from({ length: 20 }, () => wiki.ok("{ __typename }")));
+  server.child.kill();
+  expect(await once(server.child, "exit")).toEqual([0, null]);
 });
 
 it("keeps the words of 1,000 missed searches a day, and goes on counting those", async () => {
