@@ -13,6 +13,8 @@ setFlagsFromString("--heap-growing-percent=25");
 // One long note makes V8 take a parser's objects for long-lived. It then fills the old generation with them, and
 // each collection there throws away compiled code.
 setFlagsFromString("--no-allocation-site-pretenuring");
+// A young generation this small is collected sooner than a helper thread gets a core.
+setFlagsFromString("--no-parallel-scavenge");
 
 /** A call that has had no answer yet. */
 export interface Unanswered {
