@@ -38,7 +38,7 @@ export type Area = Omit<Resolvers<ReadContext>, "Mutation"> & {
 };
 
 /** In UTF-8, with each control character but a tab or a line's end as JSON spells it. */
-function bytesOf(text: string): number {
+function sizeInJson(text: string): number {
   let bytes = Buffer.byteLength(text);
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
@@ -56,7 +56,7 @@ export function textMeter(): ReadContext["metered"] {
     unweighed.push(text);
     // Most responses are too short to pass the limit, whatever their characters.
     if (length * ESCAPE_BYTES <= MAX_RESPONSE_TEXT) return text;
-    for (const each of unweighed.splice(0)) bytes += bytesOf(each);
+    for (const each of unweighed.splice(0)) bytes += sizeInJson(each);
     if (bytes <= MAX_RESPONSE_TEXT) return text;
     throw new Refusal("TOO_LARGE", "A response can hold at most 64 MiB of text. Ask for fewer items.");
   };

@@ -13,7 +13,7 @@ import { signInRoutes } from "./sign-in-routes.ts";
 
 /** The routes of a tenant. */
 export function tenantApp(engine: CarrelEngine, settings: Settings): Hono<TenantEnv> {
-  const app = new Hono<TenantEnv>();
+  const app = new Hono<TenantEnv>({ getPath: (_, options) => options?.env?.path as string });
   // Only when it is asked for: Hono calls a route's sole handler directly.
   if (settings.corsOrigins.length > 0) app.on("ALL", TOKEN_PATHS, cors(settings.corsOrigins));
   return app

@@ -11,6 +11,8 @@ export interface TenantEnv {
     engine: CarrelEngine;
     settings: Settings;
     tenant: Tenant;
+    /** Decoded as Hono would, so that the tenant and the route are chosen by the same text. */
+    path: string;
     trace: RequestTrace;
     /** Fires when the server begins to stop. */
     stopping: AbortSignal;

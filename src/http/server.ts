@@ -50,13 +50,15 @@ export async function startHttp(engine: CarrelEngine, settings: Settings): Promi
       return response;
     };
     try {
-      const tenant = tenantFor(engine, settings, hostOf(settings, incoming), getPath(request));
+      const path = getPath(request);
+      const tenant = tenantFor(engine, settings, hostOf(settings, incoming), path);
       const env: TenantEnv["Bindings"] = {
         incoming,
         outgoing,
         engine,
         settings,
         tenant,
+        path,
         trace,
         stopping: stop.signal,
         operation: undefined,

@@ -29,16 +29,15 @@ export interface PageRequest {
   credential: Credential;
 }
 
-export interface FinishedPage extends Cacheable, Encoded {
+export interface RenderedPage extends Pick<Cacheable, "topics">, Encoded {
   status: number;
-  body: Uint8Array<ArrayBuffer>;
   /** Those that differ from `PAGE_HEADERS`. The HTTP thread adds the rest, so that cached pages share their text. */
-  headers: Record<string, string>;
+  ownHeaders: Record<string, string>;
   /** The id of the note that it shows. */
   viewed?: number | undefined;
 }
 
-type Answer = Omit<FinishedPage, keyof Encoded> & { text: string };
+type Answer = Omit<RenderedPage, keyof Encoded> & { text: string };
 
 const routes = new Map<string, Route>(
   Object.entries({
@@ -82,7 +81,7 @@ function pageAt(db: Reader, actor: Actor, url: URL): Answer {
   const preview = actor.role === null && view.note && previewTags(db, actor, view.note, site, url.origin);
   return {
     status: view.status ?? 200,
-    headers: {
+    ownHeaders: {
       ...(view.inlineStyles && INLINE_STYLE_HEADERS),
       ...(view.location && { location: view.location }),
     },
@@ -93,16 +92,16 @@ function pageAt(db: Reader, actor: Actor, url: URL): Answer {
 }
 
 function answerWith(listing: Listing): Answer {
-  const headers = { "content-type": listing.type };
-  return { status: 200, headers, text: listing.text, topics: [topic.changes] };
+  const ownHeaders = { "content-type": listing.type };
+  return { status: 200, ownHeaders, text: listing.text, topics: [topic.changes] };
 }
 
 /** The read task for a page: it comes back compressed, with its headers and what it depends on. */
-export function renderPage(db: Reader, { target, origin, encoding, credential }: PageRequest): FinishedPage {
+export function renderPage(db: Reader, { target, origin, encoding, credential }: PageRequest): RenderedPage {
   const actor = authenticate(db, credential);
   const url = new URL(target, origin);
   const listing = listingAt(db, actor, url);
-  const { status, headers, text, topics, viewed } = listing ? answerWith(listing) : pageAt(db, actor, url);
+  const { status, ownHeaders, text, topics, viewed } = listing ? answerWith(listing) : pageAt(db, actor, url);
   const { body, etag } = encode(text, encoding);
-  return { status, headers, body, etag, topics: topics && [topic.access, ...topics], viewed };
+  return { status, ownHeaders, body, etag, topics: topics && [topic.access, ...topics], viewed };
 }

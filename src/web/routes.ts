@@ -10,7 +10,7 @@ import { chooseEncoding, type Encoding } from "./encoding.ts";
 import { PAGE_HEADERS } from "./layout.ts";
 import { PageCache } from "./page-cache.ts";
 import { PAGE_PATHS } from "./page-paths.ts";
-import type { FinishedPage } from "./pages.ts";
+import type { RenderedPage } from "./pages.ts";
 
 let turn: Promise<void> | undefined;
 
@@ -22,16 +22,23 @@ function endOfTurn(): Promise<void> {
   return turn;
 }
 
-function withAllHeaders(page: FinishedPage, encoding: Encoding, personal: boolean): FinishedPage {
-  page.headers = {
+/** A page as it is kept and sent. */
+interface FinishedPage extends Omit<RenderedPage, "ownHeaders"> {
+  headers: Record<string, string>;
+}
+
+function finished(page: RenderedPage, encoding: Encoding, personal: boolean): FinishedPage {
+  const { status, ownHeaders, etag, topics, viewed } = page;
+  const headers = {
     ...PAGE_HEADERS,
-    ...page.headers,
-    etag: page.etag,
+    ...ownHeaders,
+    etag,
     vary: "Accept-Encoding, Authorization, Cookie",
     "cache-control": personal ? "private, no-cache" : "no-cache",
     ...(encoding !== "identity" && { "content-encoding": encoding }),
   };
-  return page;
+  // A socket would wrap any other array in a Buffer each time.
+  return { status, headers, body: Buffer.from(page.body.buffer), etag, topics, viewed };
 }
 
 function send(c: TenantContext, { status, headers, body, etag, viewed }: FinishedPage): Response {
@@ -52,7 +59,7 @@ export function webRoutes(engine: CarrelEngine, cacheBytes: number): Hono<Tenant
     const render = (): Promise<FinishedPage> =>
       engine
         .read(tenant, "page", { target, origin: originOf(c), encoding, credential }, trace)
-        .then((rendered) => withAllHeaders(rendered, encoding, credential !== null));
+        .then((rendered) => finished(rendered, encoding, credential !== null));
     c.env.operation = "page";
     // A public page names its own address, so each host name has its own copy.
     const name = `${encoding} ${isHttps(settings, incoming)} ${target} ${hostOf(settings, incoming)}`;

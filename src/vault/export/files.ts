@@ -15,7 +15,7 @@ export interface Origin {
   read(span: Span): Promise<Uint8Array>;
 }
 
-async function* bytesOf(content: PagedFile["content"], origin: Origin): AsyncGenerator<Uint8Array> {
+async function* chunksOf(content: PagedFile["content"], origin: Origin): AsyncGenerator<Uint8Array> {
   if (typeof content === "string") yield Buffer.from(content);
   else if (content instanceof Uint8Array) yield content;
   else yield* download(content, origin.read);
@@ -26,7 +26,7 @@ async function* filesFrom(first: PagedFile[], origin: Origin): AsyncGenerator<Ex
   for (let page = first; page.length > 0; page = await origin.page(after)) {
     for (const { id, spelled, size, updatedAt, content } of page) {
       after = id;
-      yield { path: spelled, size, modified: new Date(updatedAt), read: () => bytesOf(content, origin) };
+      yield { path: spelled, size, modified: new Date(updatedAt), read: () => chunksOf(content, origin) };
     }
   }
 }
