@@ -42,6 +42,8 @@ export interface Child {
   exited: Promise<number | null>;
   /** An error that ends with the last of the child's log. */
   failure(what: string): Promise<Error>;
+  /** Does nothing once it has exited. */
+  signal(name: NodeJS.Signals): void;
   stop(signal?: NodeJS.Signals): Promise<unknown>;
 }
 
@@ -69,6 +71,7 @@ export function launch(program: string, args: string[], settings: Record<string,
     log,
     exited,
     failure: async (what) => new Error(`${what}\n${(await readFile(log)).subarray(-2000)}`),
+    signal: (name) => void child.kill(name),
     stop(signal = "SIGTERM") {
       child.kill(signal);
       return exited;

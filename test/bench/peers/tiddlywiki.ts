@@ -55,8 +55,9 @@ export async function serveTiddlyWiki(peers: string, notes: Note[]) {
           isRight: (body) => JSON.parse(body.toString()).length > 0,
         })),
       ),
-    saves: () =>
-      prepareLoad(
+    /** Between its turns it is suspended: it would go on writing its backlog to disk while others are measured. */
+    async saves() {
+      const load = await prepareLoad(
         side,
         notes.map(({ path, text }) => ({
           ...tiddler(path),
@@ -64,7 +65,17 @@ export async function serveTiddlyWiki(peers: string, notes: Note[]) {
           body: JSON.stringify({ title: path, type: "text/markdown", text: edited(text) }),
         })),
         { pattern: "^$" },
-      ),
-    child,
+      );
+      return async (seconds: number) => {
+        child.signal("SIGCONT");
+        try {
+          return await load(seconds);
+        } catch (error) {
+          throw await child.failure(String(error));
+        } finally {
+          child.signal("SIGSTOP");
+        }
+      };
+    },
   };
 }

@@ -90,24 +90,12 @@ async function run(options: Options): Promise<void> {
   }
 
   // Last, so that all else sees the notes as imported.
-  const saving = await saves(carrel, notes);
-  const tiddlySaves = await tiddlyWiki?.saves();
-  // Between its turns it is suspended: it would go on writing its backlog to disk while the others are measured.
-  const signal = (name: string): unknown => process.kill(tiddlyWiki?.child.pid as number, name);
   await compare(
     "Durable save",
-    saving,
+    await saves(carrel, notes),
     ["floor", await saves(floor, notes)],
     ["stock", await saves(stock, notes), 2],
-    [
-      "TiddlyWiki",
-      tiddlySaves &&
-        ((seconds) => {
-          signal("SIGCONT");
-          return tiddlySaves(seconds).finally(() => signal("SIGSTOP"));
-        }),
-      3,
-    ],
+    ["TiddlyWiki", await tiddlyWiki?.saves(), 3],
     ["Directus", await directus?.saves(), 10],
   );
 
