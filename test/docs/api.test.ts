@@ -22,6 +22,15 @@ describe.for(["api.md", "mcp.md"])("the examples of %s", async (page) => {
     expect(rest.map(({ code }) => code)).toEqual([expect.stringContaining("carrel token create")]);
   });
 
+  it("begin by making a token, on an empty wiki", async () => {
+    const { code } = blocksOf(page).find(({ code }) => code.includes("carrel token create"));
+    const carrel = `carrel() { "${process.execPath}" dist/carrel.js "$@" --data "${server.data}" --tenant ${wiki.name}; }`;
+    const script = `${carrel}\n${code}echo "Made $CARREL_TOKEN"`;
+    const printed = startExample({ language: "sh", code: script }, server, wiki);
+    await expect.poll(printed).toContain("Made");
+    expect(printed()).toMatch(/^Made \S+$/);
+  });
+
   it.skipIf(!CURL).for(examples)("print what the page says: $place", async (example) => {
     if (example.language === "graphql") {
       const expected = JSON.parse(example.output, (_, value) =>

@@ -26,7 +26,7 @@ export function startExample({ language, code }, { port }, wiki) {
   const child = spawn(program, [...args, code], {
     env: {
       PATH: process.env.PATH,
-      CARREL_URL: `http://127.0.0.1:${port}/t/${wiki.name}/graphql`,
+      WIKI_URL: `http://127.0.0.1:${port}/t/${wiki.name}/graphql`,
       CARREL_TOKEN: wiki.token,
     },
     // In a group of its own, so that a shell's curl ends with it.

@@ -20,7 +20,7 @@ const create = tenantCommand(
   "create an API token and print it; it cannot be shown again",
   "token create --role admin",
   'token create --tenant acme --role viewer --name "Status page"',
-  "token create --role editor --folder Inbox --expires 30d",
+  "token create --role editor --folder Inbox/ --expires 30d",
 )
   .addOption(new Option("--role <role>", "what the token may do").choices(ROLES).makeOptionMandatory())
   .option("--name <name>", "shown as the author of its changes")
