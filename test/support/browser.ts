@@ -52,6 +52,8 @@ export async function visit(
 
 /** Fails if axe-core finds anything serious on the page as it is now. */
 export async function expectAccessible(page: Page) {
+  // The text of a page can be there before its styles are.
+  await page.waitForLoadState();
   await page.evaluate(AXE);
   const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
   const serious = violations

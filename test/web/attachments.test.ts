@@ -17,6 +17,7 @@ describe.skipIf(!CHROMIUM)("an attachment's page", () => {
     await put("list.txt", "second");
     await page.goto("/wiki/");
     await page.getByRole("main").getByRole("link", { name: "list.txt" }).click();
+    await page.waitForURL("/attachment/list.txt");
     await page.locator("#backlinks").getByRole("link", { name: "Trip" }).waitFor();
     expect(await page.locator("#tree [aria-current]").getAttribute("href")).toBe("/attachment/list.txt");
     await expectAccessible(page);

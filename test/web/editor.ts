@@ -52,6 +52,23 @@ export async function saveAndStay(page: Page) {
   await expectStatus(page, "Saved");
 }
 
+/** Keeps the page's requests to this address waiting, until the result is called. */
+export async function hold(page: Page, url: string) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(url, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+/** A list that was made for fewer letters stays in view, and ignores clicks until it is replaced. */
+export function completion(page: Page, name: string) {
+  return page
+    .locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)")
+    .getByRole("option", { name });
+}
+
 /** Pastes or drops a picture, as a browser hands it over. */
 export function givePicture(page: Page, how: "paste" | "drop", name: string) {
   return textBox(page).evaluate(

@@ -67,9 +67,12 @@ describe.skipIf(!CHROMIUM)("the tree", () => {
   it("forgets a member's folders when they have signed out", async () => {
     const page = await visit(server, wiki, "/wiki/Private/Diary", { as: admin });
     await expect.poll(() => rowsOf(page)).toContain("Diary");
+    await page.route("**/graphql*", () => {});
     await page.context().clearCookies();
-    await page.route("**/graphql", () => {});
-    await Promise.all([page.waitForRequest("**/graphql"), page.goto("/")]);
+    await Promise.all([
+      page.waitForRequest((request) => request.postData()?.includes("Tree")),
+      page.goto("/"),
+    ]);
     expect([await rowsOf(page), await page.evaluate("sessionStorage.getItem('carrel-tree')")]).toEqual([
       [],
       null,

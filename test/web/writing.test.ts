@@ -4,9 +4,11 @@ import { join } from "../support/members.ts";
 import { startServer } from "../support/server.ts";
 import {
   button,
+  completion,
   expectStatus,
   expectText,
   givePicture,
+  hold,
   member,
   PICTURE,
   saveAndStay,
@@ -37,11 +39,11 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await page.getByRole("link", { name: "New note here" }).click();
     await page.getByLabel("Name").waitFor();
     await page.keyboard.type("Lisbon\nSee [[pack");
-    await page.getByRole("option", { name: "Packing list" }).waitFor();
+    await completion(page, "Packing list").waitFor();
     await expectAccessible(page);
-    await page.getByRole("option", { name: "Packing list" }).click();
+    await completion(page, "Packing list").click();
     await page.keyboard.type(" #tr");
-    await page.getByRole("option", { name: "#travel" }).click();
+    await completion(page, "#travel").click();
     await page.keyboard.type("\n");
     await givePicture(page, "paste", "image.png");
     await page.getByRole("region", { name: "Preview" }).locator("img").waitFor();
@@ -65,11 +67,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await givePicture(page, "drop", "map.png");
     await expectText(page, "![[map.png]]top\n");
     const held = page.waitForRequest("**/files/**");
-    let release: () => void;
-    const released = new Promise<void>((resolve) => {
-      release = resolve;
-    });
-    await page.route("**/files/**", (route) => released.then(() => route.continue()));
+    const release = await hold(page, "**/files/**");
     await textBox(page).press("Control+End");
     const [chooser] = await Promise.all([
       page.waitForEvent("filechooser"),
