@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { CHROMIUM, expectAccessible, visit } from "../support/browser.ts";
 import { join } from "../support/members.ts";
 import { startServer } from "../support/server.ts";
-import { button, member } from "./editor.ts";
+import { button, hold, member } from "./editor.ts";
 
 const server = await startServer();
 
@@ -39,6 +39,41 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await button(ada.getByRole("dialog"), "Delete").click();
     await ada.getByText("This comment was deleted").waitFor();
     await expectComments(ada, ["Yes"]);
+  });
+
+  test("an unsent comment outlasts its tab, and goes with its note and not with the path", async () => {
+    const { wiki, page } = await member(server, { "Plan.md": "" }, "/wiki/Plan", { role: "viewer" });
+    await button(page, "Add a comment").click();
+    await page.getByLabel("Your comment").fill("Long thoughts");
+    await wiki.move("Plan.md", "Goals.md");
+    await wiki.save("Plan.md", "another");
+    await button(page, "Comment").click();
+    await page.getByText("Someone has changed this since").waitFor();
+    expect(await wiki.note("Plan.md", "threads { totalCount }")).toEqual({ threads: { totalCount: 0 } });
+
+    const later = await page.context().newPage();
+    await page.close();
+    await later.goto("/wiki/Goals");
+    await button(later, "Comment").click();
+    await expectComments(later, ["Long thoughts"]);
+  });
+
+  test("a reply takes no more text while it is sent, and the threads stay if their note has moved", async () => {
+    const { wiki, page } = await member(server, { "Plan.md": "" }, "/");
+    await wiki.ok('mutation { addComment(path: "Plan.md", body: "First") { id } }');
+    await page.goto("/wiki/Plan");
+    await button(page, "Reply").click();
+    await page.getByLabel("Your reply").fill("Second");
+    await wiki.move("Plan.md", "Goals.md");
+    const release = await hold(page, "/graphql");
+    await page.keyboard.press("Control+Enter");
+    await page.keyboard.type(" thoughts");
+    expect(await page.getByLabel("Your reply").inputValue()).toBe("Second");
+    release();
+    await page.getByText("This is no longer here").waitFor();
+    await expectComments(page, ["First"]);
+    await page.reload();
+    await expectComments(page, ["First", "Second"]);
   });
 
   test("a thread longer than a page is shown whole", async () => {

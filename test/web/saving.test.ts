@@ -2,7 +2,17 @@ import { describe, expect, test } from "vitest";
 import { CHROMIUM, expectAccessible, visit } from "../support/browser.ts";
 import { join, PASSWORD } from "../support/members.ts";
 import { startServer } from "../support/server.ts";
-import { button, expectStatus, expectText, member, saveAndStay, textBox, typeOnLine } from "./editor.ts";
+import {
+  button,
+  expectStatus,
+  expectText,
+  givePicture,
+  hold,
+  member,
+  saveAndStay,
+  textBox,
+  typeOnLine,
+} from "./editor.ts";
 
 const server = await startServer();
 const PLAN = { "Plan.md": "one\ntwo\nthree\n" };
@@ -26,8 +36,12 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
   test("is erased from every tab by signing out, after a question", async () => {
     const { page } = await member(server, PLAN, "/edit/Plan");
     await typeOnLine(page, 1, " secret");
-    await expect.poll(() => page.evaluate("localStorage.length")).toBe(1);
+    await page.getByRole("region", { name: "Preview" }).getByText("secret").waitFor();
     const account = await page.context().newPage();
+    await account.goto("/wiki/Plan");
+    await button(account, "Add a comment").click();
+    await account.getByLabel("Your comment").fill("secret");
+    await expect.poll(() => page.evaluate("localStorage.length")).toBe(2);
     await account.goto("/account");
     await button(account, "Sign out").click();
     expect(await account.getByRole("dialog").getByRole("link").getAttribute("href")).toBe("/edit/Plan");
@@ -36,6 +50,34 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
       await tab.waitForURL("/sign-in");
       expect(await tab.evaluate("[localStorage.length, sessionStorage.length]")).toEqual([0, 0]);
     }
+  });
+
+  test("outlasts its session when someone else signs in and out in another tab", async () => {
+    const { wiki, page } = await member(server, PLAN, "/edit/Plan");
+    await typeOnLine(page, 1, " more");
+    await page.getByRole("region", { name: "Preview" }).getByText("more").waitFor();
+    await join(server, wiki, "bob");
+    await page.context().clearCookies();
+    const other = await page.context().newPage();
+    await other.goto("/account");
+    await signIn(other, "bob");
+    await button(other, "Sign out").click();
+    await page.waitForURL("/sign-in");
+    await page.goto("/edit/Plan");
+    await signIn(page, "ada");
+    await expectText(page, "one more\ntwo\nthree\n");
+  });
+
+  test("that is discarded during an upload leaves no editor behind that keeps no draft", async () => {
+    const { page } = await member(server, PLAN, "/edit/Plan");
+    page.on("dialog", (question) => question.dismiss());
+    await hold(page, "**/files/**");
+    await typeOnLine(page, 1, " more");
+    await givePicture(page, "paste", "map.png");
+    await button(page, "Close").click();
+    await button(page, "Discard").click();
+    await page.waitForURL("/wiki/Plan");
+    expect(await page.evaluate("localStorage.length")).toBe(0);
   });
 
   test("survives a reload and leaving the page, until it is saved or discarded", async () => {
@@ -95,6 +137,26 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
     });
   });
 
+  test("is all saved when that was asked for twice while the server was away", async () => {
+    const { wiki, page } = await member(server, PLAN, "/edit/Plan");
+    await page.route("/graphql", (route) =>
+      route.request().postData().includes("saveNote")
+        ? route.fulfill({ headers: { "retry-after": "60" }, json: { errors: [{ message: "Busy." }] } })
+        : route.continue(),
+    );
+    for (const line of [1, 2]) {
+      await typeOnLine(page, line, " more");
+      const refused = page.waitForResponse((response) => "retry-after" in response.headers());
+      await page.keyboard.press("Control+s");
+      await refused;
+      await expectStatus(page, "Not saved");
+    }
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+    await page.evaluate('dispatchEvent(new Event("online"))');
+    await expectStatus(page, "Saved");
+    expect((await wiki.note("Plan.md")).content).toBe("one more\ntwo more\nthree\n");
+  });
+
   test.each(["the same", "a new"])(
     "does not conflict with its own save whose answer was lost, in %s session",
     async (session) => {
@@ -121,17 +183,12 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
   test("is saved when that is asked for while an earlier save is under way", async () => {
     const { wiki, page } = await member(server, PLAN, "/edit/Plan");
     await typeOnLine(page, 1, " more");
-    let release = () => {};
-    const held = new Promise<void>((resolve) => {
-      release = resolve;
-    });
-    await page.route("/graphql", (route) => held.then(() => route.continue()));
+    const release = await hold(page, "/graphql");
     await page.keyboard.press("Control+s");
     await expectStatus(page, "Saving…");
     await page.keyboard.type(" still");
     await page.keyboard.press("Control+Enter");
     release();
-    await page.unrouteAll({ behavior: "ignoreErrors" });
     await expect.poll(async () => (await wiki.note("Plan.md")).content).toBe("one more still\ntwo\nthree\n");
     await page.waitForURL("/wiki/Plan");
   });

@@ -1,21 +1,23 @@
 const tabs = new BroadcastChannel("signed out");
 
-/** Sent to the window before its page goes, for whatever would store text on leaving. */
-export const SIGNED_OUT = "signedout";
+/** Runs before the page goes, for whatever would store this member's text on leaving. */
+export function onSignOut(member: string, forget: () => void): void {
+  addEventListener(`signedout ${member}`, forget);
+}
 
-function leave(): void {
-  dispatchEvent(new Event(SIGNED_OUT));
+function leave(member: string): void {
+  dispatchEvent(new Event(`signedout ${member}`));
   // Last of all, since the page stores its tree as it goes.
   addEventListener("pagehide", () => sessionStorage.clear());
   location.replace("/sign-in");
 }
 
 /** Takes every tab of this wiki to the sign-in page, with nothing kept of what it showed. */
-export function leaveEverywhere(): void {
-  tabs.postMessage(null);
-  leave();
+export function leaveEverywhere(member: string): void {
+  tabs.postMessage(member);
+  leave(member);
 }
 
 export function followSignOut(): void {
-  tabs.addEventListener("message", leave);
+  tabs.addEventListener("message", ({ data }) => leave(data));
 }

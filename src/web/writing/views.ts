@@ -26,7 +26,7 @@ export const writingNoteTools: NoteTools = (db, actor, note) => {
     : history;
   return {
     actions,
-    below: html`<section class="comments" data-threads="${countThreads(db, actor, note, null)}" data-owner="${draftOwner(actor)}"><h2>Comments</h2><div class="stack"><button type="button">Add a comment</button></div></section>`,
+    below: html`<section class="comments" data-threads="${countThreads(db, actor, note, null)}" data-id="${note.id}" data-owner="${draftOwner(actor)}"><h2>Comments</h2><div class="stack"><button type="button">Add a comment</button></div></section>`,
     scripts: ["writing"],
   };
 };

@@ -41,15 +41,15 @@ export class Session {
   mergedWith: string | undefined;
   /** False if the browser could not store the draft. */
   kept = true;
+  discarded = false;
   /** The last text that was put in the editor, with its own line endings. */
   private form: string;
   private baseVersion: number;
   private attempt: Attempt | undefined;
   private opened: string;
   private leaving = false;
-  /** A newer text was to be saved while the work on an older one was under way. */
+  /** A newer text was to be saved while an older one's save was under way or unanswered. */
   private saveAgain = false;
-  private discarded = false;
   private keepTimer: number | undefined;
   private retryTimer: number | undefined;
   private readonly slot: DraftSlot;
@@ -145,7 +145,7 @@ export class Session {
     });
   }
 
-  /** Repeats a save that got no answer. What has been typed since then waits for the next save. */
+  /** Repeats a save that got no answer. What has been typed since then is saved only if that was asked for. */
   async retry(): Promise<void> {
     if (!this.attempt) return;
     if (this.attempt.input.content === this.content()) await this.save(this.leaving);
@@ -171,7 +171,6 @@ export class Session {
   private async work(steps: () => Promise<void>): Promise<void> {
     if (this.activity) return;
     clearTimeout(this.retryTimer);
-    this.saveAgain = false;
     this.activity = "saving";
     this.trouble = undefined;
     this.desk.changed();

@@ -13,7 +13,7 @@ import { Session } from "../editor/session.ts";
 import { createTextView, replaceText } from "../editor/text-view.ts";
 import { isLetter } from "../keys.ts";
 import { Failure } from "../parts/failure.tsx";
-import { SIGNED_OUT } from "../signing-out.ts";
+import { onSignOut } from "../signing-out.ts";
 
 const root = document.getElementById("editor") as HTMLElement;
 const { path: opened, owner } = root.dataset as { path: string; owner: string };
@@ -29,12 +29,12 @@ function listen({ session, attachments }: Parts): void {
     },
     { capture: true },
   );
-  addEventListener(SIGNED_OUT, () => session.discard());
+  onSignOut(owner, () => session.discard());
   addEventListener("online", () => session.retry());
   document.addEventListener("visibilitychange", () => session.keep());
   addEventListener("beforeunload", (event) => {
     session.keep();
-    if (!session.kept || attachments.underWay > 0) event.preventDefault();
+    if (!session.discarded && (!session.kept || attachments.underWay > 0)) event.preventDefault();
   });
   // A file that misses the text must not take the page's place.
   for (const type of ["dragover", "drop"] as const)

@@ -3,7 +3,7 @@ import "../writing/writing.css";
 import { isLetter } from "../keys.ts";
 import { element } from "../parts/element.ts";
 import { listenToButtons } from "../writing/buttons.ts";
-import { draftsOf, isDraftOf, keptRemark } from "../writing/drafts.ts";
+import { draftsOf, isDraftOf, keptRemark, remarkSlot } from "../writing/drafts.ts";
 import { enableTasks } from "../writing/tasks.ts";
 
 // What a member can do on the page of a note, a folder or an attachment.
@@ -36,19 +36,19 @@ function listenToKeys(edit: HTMLElement): void {
 }
 
 function offerComments(section: HTMLElement, path: string): void {
-  const { threads, owner = "" } = section.dataset;
+  const { threads, id = "", owner = "" } = section.dataset;
   const root = section.lastElementChild as HTMLElement;
   const button = root.firstElementChild as HTMLElement;
   let begin = false;
   async function load(): Promise<void> {
     const { showComments } = await import("../writing/comments.tsx");
-    if (button.isConnected) showComments(root, path, owner, begin);
+    if (button.isConnected) showComments(root, { id, path, owner, begin });
   }
   button.addEventListener("click", () => {
     begin = true;
     void load();
   });
-  if (threads !== "0" || keptRemark(`${owner} ${path}`) !== null) void load();
+  if (threads !== "0" || keptRemark(remarkSlot(owner, "add", id)) !== null) void load();
 }
 
 listenToButtons();

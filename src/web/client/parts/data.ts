@@ -103,8 +103,9 @@ export async function fetchItems<Item>(
     const first = Math.min(count - items.length, 200);
     const data: Holder & { within?: Holder | null } = await query(text, { ...variables, first, after });
     const found = (data.within ?? data).page;
-    items.push(...(found?.nodes ?? []));
-    if (!found?.pageInfo.hasNextPage) return { items, more: false };
+    if (!found) throw new Error("This is no longer here. Reload the page to see what has become of it.");
+    items.push(...found.nodes);
+    if (!found.pageInfo.hasNextPage) return { items, more: false };
     if (items.length >= count) return { items, more: true };
     after = found.pageInfo.endCursor;
   }

@@ -5,7 +5,8 @@ import { Action, confirm } from "../parts/dialogs.tsx";
 import { moment } from "../parts/format.ts";
 import { List, Loaded } from "../parts/lists.tsx";
 import { Composer } from "./composer.tsx";
-import { keptRemark } from "./drafts.ts";
+import { keptRemark, remarkSlot } from "./drafts.ts";
+import { SAME_FILE } from "./outdated.ts";
 
 interface Comment {
   id: string;
@@ -25,7 +26,7 @@ interface Thread {
 
 const COMMENT = "id body author createdAt editedAt editable";
 const THREAD = `id resolvedBy resolvable comments { nodes { ${COMMENT} } pageInfo { hasNextPage } }`;
-const ADD = "mutation ($path: String!, $body: String!) { addComment(path: $path, body: $body) { id } }";
+const ADD = `mutation ($path: String!, $id: ID!, $body: String!) { ${SAME_FILE} addComment(path: $path, body: $body) { id } }`;
 const REPLY = "mutation ($id: ID!, $body: String!) { replyToComment(id: $id, body: $body) { id } }";
 const EDIT = "mutation ($id: ID!, $body: String!) { editComment(id: $id, body: $body) { id } }";
 const DELETE = "mutation ($id: ID!) { deleteComment(id: $id) }";
@@ -39,7 +40,7 @@ function useComposing(slot: string, initial = false): [boolean, (open: boolean) 
 
 function Remark({ comment, owner }: { comment: Comment; owner: string }): VNode {
   const { id, body, author, createdAt, editedAt, editable } = comment;
-  const slot = `${owner} edit ${id}`;
+  const slot = remarkSlot(owner, "edit", id);
   const [editing, setEditing] = useComposing(slot);
   if (body === null)
     return (
@@ -110,7 +111,7 @@ function LongThread({ id, owner }: { id: string; owner: string }): VNode {
 
 function Discussion({ thread, owner }: { thread: Thread; owner: string }): VNode {
   const { id, resolvedBy, resolvable, comments } = thread;
-  const slot = `${owner} reply ${id}`;
+  const slot = remarkSlot(owner, "reply", id);
   const [replying, setReplying] = useComposing(slot);
   const content = (
     <div class="stack">
@@ -153,8 +154,16 @@ function Discussion({ thread, owner }: { thread: Thread; owner: string }): VNode
   );
 }
 
-function Comments({ path, owner, begin }: { path: string; owner: string; begin: boolean }): VNode {
-  const slot = `${owner} ${path}`;
+interface CommentsProps {
+  id: string;
+  path: string;
+  owner: string;
+  /** The form for a new comment is open. */
+  begin: boolean;
+}
+
+function Comments({ id, path, owner, begin }: CommentsProps): VNode {
+  const slot = remarkSlot(owner, "add", id);
   const [adding, setAdding] = useComposing(slot, begin);
   const threads = {
     within: "note(path: $path)",
@@ -173,7 +182,7 @@ function Comments({ path, owner, begin }: { path: string; owner: string; begin: 
           slot={slot}
           label="Your comment"
           submit="Comment"
-          mutation={[ADD, { path }]}
+          mutation={[ADD, { id, path }]}
           onClose={() => setAdding(false)}
         />
       ) : (
@@ -185,8 +194,7 @@ function Comments({ path, owner, begin }: { path: string; owner: string; begin: 
   );
 }
 
-/** With `begin`, the form for a new comment is open. */
-export function showComments(root: Element, path: string, owner: string, begin: boolean): void {
+export function showComments(root: Element, props: CommentsProps): void {
   root.replaceChildren();
-  render(<Comments path={path} owner={owner} begin={begin} />, root);
+  render(<Comments {...props} />, root);
 }

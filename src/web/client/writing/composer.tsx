@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { mutate, newKey } from "../api.ts";
 import { refresh } from "../parts/data.ts";
-import { Form } from "../parts/forms.tsx";
+import { Form, type Values } from "../parts/forms.tsx";
 import { keepRemark, keptRemark } from "./drafts.ts";
+import { outdated } from "./outdated.ts";
 
 const LONGEST_COMMENT = 10_000;
 
 interface ComposerProps {
-  /** Names what is typed here, so that it is back after a reload. */
+  /** From `remarkSlot`. */
   slot: string;
   label: string;
   submit: string;
@@ -30,6 +31,7 @@ export function Composer({
   const field = useRef<HTMLTextAreaElement>(null);
   // One key for as long as the text is the same, so that sending it again after a lost answer adds it once.
   const key = useRef(newKey());
+  const [sending, setSending] = useState(false);
   useLayoutEffect(() => {
     const kept = keptRemark(slot);
     if (field.current) field.current.value = kept ?? initial;
@@ -40,6 +42,19 @@ export function Composer({
     keepRemark(slot, "");
     onClose();
   }
+
+  async function send({ body }: Values): Promise<void> {
+    // What is typed from here on would be neither sent nor kept.
+    setSending(true);
+    try {
+      await mutate(text, { ...variables, body }, { key: key.current }).catch(outdated);
+      keepRemark(slot, "");
+      await refresh();
+      onClose();
+    } finally {
+      setSending(false);
+    }
+  }
   return (
     <Form
       submit={submit}
@@ -48,12 +63,7 @@ export function Composer({
           Cancel
         </button>
       }
-      onSubmit={async ({ body }) => {
-        await mutate(text, { ...variables, body }, { key: key.current });
-        keepRemark(slot, "");
-        await refresh();
-        onClose();
-      }}
+      onSubmit={send}
     >
       <textarea
         ref={field}
@@ -64,6 +74,7 @@ export function Composer({
         rows={3}
         maxLength={LONGEST_COMMENT}
         required
+        readOnly={sending}
         onInput={({ currentTarget }) => {
           key.current = newKey();
           keepRemark(slot, currentTarget.value);

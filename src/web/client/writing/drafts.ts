@@ -41,8 +41,11 @@ export function draftsOf(owner: string): Stored[] {
   }
 }
 
+/** Their unsent comments go too. */
 export function eraseDrafts(owner: string): void {
-  for (const { key } of draftsOf(owner)) localStorage.removeItem(key);
+  for (const key of Object.keys(localStorage))
+    if (key.startsWith(draftPrefix(owner)) || key.startsWith(`comment ${owner} `))
+      localStorage.removeItem(key);
 }
 
 /** The id finds a note that has moved, and the path one that has been deleted or never saved. */
@@ -50,12 +53,21 @@ export function isDraftOf({ id, opened }: Draft, note: { id: string | null; path
   return (id !== null && id === note.id) || opened === note.path;
 }
 
-/** A comment that was begun in this tab and not sent. */
+/** Names a comment that is being typed. The id is the note's for "add", and otherwise a comment's. */
+export function remarkSlot(owner: string, kind: "add" | "reply" | "edit", id: string): string {
+  return `comment ${owner} ${kind} ${id}`;
+}
+
+/** A comment that was begun in this browser and not sent. */
 export function keptRemark(slot: string): string | null {
-  return sessionStorage.getItem(`comment ${slot}`);
+  return localStorage.getItem(slot);
 }
 
 export function keepRemark(slot: string, text: string): void {
-  if (text === "") sessionStorage.removeItem(`comment ${slot}`);
-  else sessionStorage.setItem(`comment ${slot}`, text);
+  try {
+    if (text === "") localStorage.removeItem(slot);
+    else localStorage.setItem(slot, text);
+  } catch {
+    // The browser has no room, and the comment can still be sent.
+  }
 }

@@ -9,9 +9,11 @@ import { Field, Form } from "../../parts/forms.tsx";
 import { Item, Loaded, Section } from "../../parts/lists.tsx";
 import { leaveEverywhere } from "../../signing-out.ts";
 import { draftsOf, eraseDrafts } from "../../writing/drafts.ts";
-import { MEMBER, type Member, RENAME } from "../people/model.ts";
+import { MEMBER, type Member } from "../people/model.ts";
 import { Sessions } from "./sessions.tsx";
 import { CurrentPassword, TwoStep } from "./two-step.tsx";
+
+const RENAME = "mutation ($id: ID!, $name: String!) { renameMember(member: $id, name: $name) { id } }";
 
 interface Data {
   caller: { member: Member };
@@ -24,7 +26,7 @@ async function signOut(member: string): Promise<void> {
   async function go(): Promise<void> {
     await query("mutation { signOut }");
     eraseDrafts(member);
-    leaveEverywhere();
+    leaveEverywhere(member);
   }
   const drafts = draftsOf(member);
   if (drafts.length === 0) return go();

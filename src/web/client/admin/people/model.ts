@@ -15,7 +15,6 @@ export interface Group {
 export const MEMBER = "id login name role";
 export const MEMBERS: Listing = { field: "members", select: MEMBER };
 export const GROUPS: Listing = { field: "groups", select: "id name" };
-export const RENAME = "mutation ($id: ID!, $name: String!) { renameMember(member: $id, name: $name) { id } }";
 
 /** Names can repeat, and logins cannot. */
 export function fullName({ name, login }: Pick<Member, "name" | "login">): string {
