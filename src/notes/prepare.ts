@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { Computation } from "../engine/capabilities.ts";
 import { Refusal } from "../engine/errors.ts";
+import { giveWay } from "../engine/threads/give-way.ts";
 import type { Mention } from "../links/store.ts";
 import { analyze } from "../markdown/analyze.ts";
 import { type PropertyRow, propertyRows } from "../properties/values.ts";
@@ -65,7 +66,8 @@ export function prepareNote(content: string): PreparedNote {
 export const prepareNotes: Computation<string[], (PreparedNote | null)[]> = {
   name: "prepareNotes",
   run: (contents) =>
-    contents.map((content) => {
+    contents.map((content, place) => {
+      if (place > 0) giveWay();
       try {
         return prepareNote(content);
       } catch (error) {

@@ -1,7 +1,7 @@
-import { constants, getPriority, setPriority } from "node:os";
 import type { Computation } from "../capabilities.ts";
 import { Refusal } from "../errors.ts";
 import type { ThreadSetup } from "../program.ts";
+import { lowerPriority } from "./give-way.ts";
 import { answerParent, taskNamed } from "./parent.ts";
 import { Thread } from "./thread.ts";
 
@@ -11,8 +11,7 @@ export type Compute = <I, O>(computation: Computation<I, O>, input: I, deadline:
 
 /** Turns this worker into a compute thread, which has no connection. */
 export function serveComputations(computations: Computation<never, unknown>[]): void {
-  // So that reads go first when cores are few. Only on Linux is a priority a thread's own.
-  if (process.platform === "linux") setPriority(Math.min(getPriority() + 5, constants.priority.PRIORITY_LOW));
+  lowerPriority();
   const byName = Object.fromEntries(computations.map((computation) => [computation.name, computation]));
   answerParent(({ task, input }) => taskNamed(byName, task).run(input as never));
 }
