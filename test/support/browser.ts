@@ -35,7 +35,7 @@ export async function visit(
   await context.addCookies(pairs.map(([name, value]) => ({ name, value, url: baseURL })));
 
   const errors: string[] = [];
-  context.on("weberror", (error) => errors.push(String(error.error().stack)));
+  context.on("weberror", (error) => errors.push(error.error().stack || String(error.error())));
   context.on("console", (message) => {
     if (message.type() === "error") errors.push(`${message.text()} (${message.location().url})`);
   });

@@ -58,6 +58,43 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await expectComments(later, ["Long thoughts"]);
   });
 
+  test("signing out asks before it erases an unsent comment", async () => {
+    const { page } = await member(server, { "Plan.md": "" }, "/wiki/Plan");
+    await button(page, "Add a comment").click();
+    await page.getByLabel("Your comment").fill("<b>Long</b> thoughts");
+    await page.goto("/account");
+    await button(page, "Sign out").click();
+    expect(await page.getByRole("dialog").getByRole("listitem").textContent()).toBe(
+      "An unsent comment: <b>Long</b> thoughts",
+    );
+  });
+
+  test("a comment that the browser cannot keep holds the page, and can be sent", async () => {
+    const { page } = await member(server, { "Plan.md": "" }, "/");
+    await page.addInitScript(
+      'Object.defineProperty(window, "localStorage", { get() { throw new DOMException("No", "SecurityError"); } })',
+    );
+    const mayLeave = () => page.evaluate('dispatchEvent(new Event("beforeunload", { cancelable: true }))');
+    await page.goto("/wiki/Plan");
+    await button(page, "Add a comment").click();
+    await page.getByLabel("Your comment").fill("Long thoughts");
+    await page.getByText("This browser cannot keep the comment").waitFor();
+    expect(await mayLeave()).toBe(false);
+    await button(page, "Comment").click();
+    await expectComments(page, ["Long thoughts"]);
+    await expect.poll(mayLeave).toBe(true);
+  });
+
+  test("a button whose script has gone says so", async () => {
+    const expectedErrors = /status of 404|dynamically imported module/;
+    const { page } = await member(server, { "Plan.md": "" }, "/wiki/Plan", { expectedErrors });
+    await page.route("/assets/*.js", (route) => route.fulfill({ status: 404 }));
+    await button(page, "Add a comment").click();
+    await expect
+      .poll(() => page.getByRole("alert").allTextContents())
+      .toEqual(["A part of this page could not be loaded. Reload the page and try again."]);
+  });
+
   test("a reply takes no more text while it is sent, and the threads stay if their note has moved", async () => {
     const { wiki, page } = await member(server, { "Plan.md": "" }, "/");
     await wiki.ok('mutation { addComment(path: "Plan.md", body: "First") { id } }');

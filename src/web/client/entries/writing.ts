@@ -2,6 +2,7 @@ import "../parts/parts.css";
 import "../writing/writing.css";
 import { isLetter } from "../keys.ts";
 import { element } from "../parts/element.ts";
+import { fetched } from "../parts/fetched.ts";
 import { listenToButtons } from "../writing/buttons.ts";
 import { draftsOf, isDraftOf, keptRemark, remarkSlot } from "../writing/drafts.ts";
 import { enableTasks } from "../writing/tasks.ts";
@@ -41,7 +42,7 @@ function offerComments(section: HTMLElement, path: string): void {
   const button = root.firstElementChild as HTMLElement;
   let begin = false;
   async function load(): Promise<void> {
-    const { showComments } = await import("../writing/comments.tsx");
+    const { showComments } = await fetched(import("../writing/comments.tsx"));
     if (button.isConnected) showComments(root, { id, path, owner, begin });
   }
   button.addEventListener("click", () => {

@@ -32,11 +32,18 @@ export function Composer({
   // One key for as long as the text is the same, so that sending it again after a lost answer adds it once.
   const key = useRef(newKey());
   const [sending, setSending] = useState(false);
+  const [stored, setStored] = useState(true);
   useLayoutEffect(() => {
     const kept = keptRemark(slot);
     if (field.current) field.current.value = kept ?? initial;
     if (kept === null) field.current?.focus();
   }, []);
+
+  useLayoutEffect(() => {
+    const askFirst = (event: Event): unknown => stored || event.preventDefault();
+    addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  }, [stored]);
 
   function close(): void {
     keepRemark(slot, "");
@@ -77,7 +84,7 @@ export function Composer({
         readOnly={sending}
         onInput={({ currentTarget }) => {
           key.current = newKey();
-          keepRemark(slot, currentTarget.value);
+          setStored(keepRemark(slot, currentTarget.value));
         }}
         onKeyDown={(event) =>
           event.key === "Enter" &&
@@ -85,6 +92,11 @@ export function Composer({
           event.currentTarget.form?.requestSubmit()
         }
       />
+      {!stored && (
+        <p class="notice warning" role="alert">
+          This browser cannot keep the comment. Send it before you leave the page.
+        </p>
+      )}
     </Form>
   );
 }

@@ -1,4 +1,5 @@
 import { mutate } from "../api.ts";
+import { fetched } from "../parts/fetched.ts";
 import { outdated, SAME_FILE } from "./outdated.ts";
 
 const SET_TASK = `mutation ($path: String!, $id: ID!, $line: Int!, $done: Boolean!, $base: Int!) {
@@ -25,8 +26,7 @@ export function enableTasks(note: HTMLElement, id: string): void {
       box.defaultChecked = done;
     } catch (error) {
       show(box, box.defaultChecked);
-
-      const { showFailure } = await import("../parts/dialogs.tsx");
+      const { showFailure } = await fetched(import("../parts/dialogs.tsx"));
       if (!document.querySelector("dialog:modal")) showFailure("The task was not saved", error);
     }
   }

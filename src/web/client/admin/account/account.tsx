@@ -8,7 +8,7 @@ import { sentence } from "../../parts/format.ts";
 import { Field, Form } from "../../parts/forms.tsx";
 import { Item, Loaded, Section } from "../../parts/lists.tsx";
 import { leaveEverywhere } from "../../signing-out.ts";
-import { draftsOf, eraseDrafts } from "../../writing/drafts.ts";
+import { draftsOf, eraseDrafts, remarksOf } from "../../writing/drafts.ts";
 import { MEMBER, type Member } from "../people/model.ts";
 import { Sessions } from "./sessions.tsx";
 import { CurrentPassword, TwoStep } from "./two-step.tsx";
@@ -29,20 +29,26 @@ async function signOut(member: string): Promise<void> {
     leaveEverywhere(member);
   }
   const drafts = draftsOf(member);
-  if (drafts.length === 0) return go();
+  const remarks = remarksOf(member);
+  if (drafts.length + remarks.length === 0) return go();
   ask({
     title: "Sign out and erase unsaved changes?",
     submit: "Erase and sign out",
     danger: true,
     fields: (
       <>
-        <p>These are only in this browser. Open one to save it first.</p>
+        <p>These are only in this browser. Open a note to save it first.</p>
         <ul>
           {drafts.map(({ key, draft }) => (
             <li key={key}>
               <a href={noteUrlIn("edit", draft.opened)} dir="auto">
                 {nameOf(withoutMd(draft.path)) || "A new note"}
               </a>
+            </li>
+          ))}
+          {remarks.map(([slot, text]) => (
+            <li key={slot}>
+              An unsent comment: <bdi>{text}</bdi>
             </li>
           ))}
         </ul>
