@@ -65,8 +65,8 @@ export function readSpan(db: Reader, span: Span): Uint8Array<ArrayBuffer> {
 
 const DROP_CHUNKS = jobKind<{ blob: number }>("DROP_CHUNKS");
 
-export const dropChunksJob = handles(DROP_CHUNKS, (tenant, blob) =>
-  pruneInSlices(tenant, deleteChunks, blob),
+export const dropChunksJob = handles(DROP_CHUNKS, (tenant, blob, { advance }) =>
+  pruneInSlices(tenant, deleteChunks, blob, advance),
 );
 
 function dropChunks(tx: Writer, blob: number): void {

@@ -2,7 +2,7 @@ import { OPERATOR } from "../access/actor.ts";
 import { topic } from "../changes/topics.ts";
 import type { Outside, Writer } from "../engine/capabilities.ts";
 import { enqueue } from "../engine/queue/jobs.ts";
-import { type Attempt, handles, jobKind } from "../engine/queue/kinds.ts";
+import { handles, jobKind } from "../engine/queue/kinds.ts";
 import { type FileRow, fileById } from "../files/files.ts";
 import { describeFile } from "../files/place.ts";
 import { relinkFrom } from "../links/relink.ts";
@@ -15,13 +15,8 @@ import { contentOf } from "./read.ts";
 const SLICE_NOTES = 32;
 const SLICE_BYTES = 256 * 1024;
 
-interface Reindexing {
-  folder: string;
-  /** The path of the last note that is done. */
-  after?: string;
-}
-
-const REINDEX = jobKind<Reindexing>("REINDEX");
+/** `after` is the path of the last note that is done. */
+const REINDEX = jobKind<{ folder: string; after?: string }>("REINDEX");
 
 /** Returns the job's id. A request made while one is still waiting joins that one. */
 export function enqueueReindex(tx: Writer, folder = ""): number {
@@ -38,12 +33,8 @@ export function rederive(tx: Writer, note: FileRow, content: string, prepared: P
   tx.announce(topic.changes);
 }
 
-/** Returns what is left after the slice, or undefined if there was nothing to do. */
-async function reindexSlice(
-  tenant: Outside,
-  { folder, after = "" }: Reindexing,
-  attempt: Attempt<Reindexing>,
-): Promise<Reindexing | undefined> {
+/** Returns the last path of the slice, or undefined if there was nothing left. */
+async function reindexSlice(tenant: Outside, folder: string, after: string): Promise<string | undefined> {
   const slice = tenant.read((db) => {
     let bytes = 0;
     return listNotes(db, OPERATOR, { folder }, after, SLICE_NOTES)
@@ -53,9 +44,7 @@ async function reindexSlice(
       })
       .map((note) => ({ note, content: contentOf(db, note.id) }));
   });
-  const last = slice.at(-1);
-  if (!last) return undefined;
-  const rest = { folder, after: last.note.path };
+  if (slice.length === 0) return undefined;
   const results = await tenant.compute(
     prepareNotes,
     slice.map(({ content }) => content),
@@ -67,11 +56,15 @@ async function reindexSlice(
       // A note that was saved meanwhile has just been indexed from newer text.
       if (prepared && current?.version === note.version) rederive(tx, current, content, prepared);
     }
-    attempt.advance(tx, rest);
   });
-  return rest;
+  return slice.at(-1)?.note.path;
 }
 
-export const reindexJob = handles(REINDEX, async (tenant, payload, attempt) => {
-  for (let rest: Reindexing | undefined = payload; rest; ) rest = await reindexSlice(tenant, rest, attempt);
+export const reindexJob = handles(REINDEX, async (tenant, { folder, after = "" }, { advance }) => {
+  for (
+    let last = await reindexSlice(tenant, folder, after);
+    last;
+    last = await reindexSlice(tenant, folder, last)
+  )
+    await advance({ folder, after: last });
 });

@@ -42,8 +42,7 @@ export const vaultWorks = {
 
 const importJob = handles(
   IMPORT,
-  async (tenant, { id }, attempt) =>
-    (await import("./import/job.ts")).runImport(tenant, id, (tx) => attempt.advance(tx, { id })),
+  async (tenant, { id }, { advance }) => (await import("./import/job.ts")).runImport(tenant, id, advance),
   {
     timeoutMs: 3_600_000,
   },

@@ -34,23 +34,20 @@ function settle(tx: Writer, called: Webhook, delivery: Delivery, answer: Answer)
 }
 
 /** False if there was nothing to send yet. */
-async function attemptNext(tenant: Outside, id: number, advance: (tx: Writer) => void): Promise<boolean> {
+async function attemptNext(tenant: Outside, id: number): Promise<boolean> {
   const { webhook, delivery } = tenant.read((db) => ({
     webhook: webhookById(db, id),
     delivery: dueDelivery(db, id),
   }));
   if (!webhook || !delivery || webhook.resumeAt > Date.now()) return false;
   const answer = await send(webhook, delivery, { timeoutMs: TIMEOUT_MS, signal: tenant.signal });
-  await tenant.write((tx) => {
-    settle(tx, webhook, delivery, answer);
-    advance(tx);
-  });
+  await tenant.write((tx) => settle(tx, webhook, delivery, answer));
   return true;
 }
 
 /** An endpoint's failure belongs to the delivery, not to the job, which ends by arranging the next one. */
-export const deliverJob = handles(WEBHOOK, async (tenant, { webhook }, attempt) => {
+export const deliverJob = handles(WEBHOOK, async (tenant, { webhook }, { advance }) => {
   const end = Date.now() + TURN_MS;
-  while (Date.now() < end && (await attemptNext(tenant, webhook, (tx) => attempt.advance(tx, { webhook }))));
+  while (Date.now() < end && (await attemptNext(tenant, webhook))) await advance();
   await tenant.write((tx) => wake(tx, webhook));
 });

@@ -133,10 +133,8 @@ const steps = handles(
   STEPS,
   async (tenant, { step = 1, ...plan }, { advance }) => {
     if (step > plan.steps) return;
-    await tenant.write((tx) => {
-      tx.run(insert, { value: `step ${step}` });
-      if (step !== plan.stuckAt) advance(tx, { ...plan, step: step + 1 });
-    });
+    await tenant.write((tx) => tx.run(insert, { value: `step ${step}` }));
+    if (step !== plan.stuckAt) await advance({ ...plan, step: step + 1 });
     if (plan.die) process.exit(1);
     throw new Error("Stumbled.");
   },

@@ -9,7 +9,7 @@ beforeAll(async () => {
 });
 
 const REPORT = `query ($id: ID!) { vaultImport(id: $id) {
-  finished error total done: count created: count(outcome: CREATED) author job { id state }
+  finished error total done: count created: count(outcome: CREATED) author job { id state attempts }
   skipped: results(outcome: SKIPPED) { nodes { path reason } } } }`;
 
 async function post(client, body, search = "") {
@@ -90,6 +90,10 @@ test("an import goes on after a crash, and counts each file once", async () => {
   await doomed.stop("SIGKILL");
   expect(midway.done).toBeLessThan(2000);
   const client = (await startServer({ data: doomed.data })).client(wiki.name, wiki.token);
-  expect(await until(client, id)).toMatchObject({ done: 2000, created: 2000, job: { state: "DONE" } });
+  expect(await until(client, id)).toMatchObject({
+    done: 2000,
+    created: 2000,
+    job: { state: "DONE", attempts: 1 },
+  });
   expect(await readZip((await client.http("/vault/export.zip")).bytes)).toEqual(notes);
 });

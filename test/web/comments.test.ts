@@ -58,15 +58,31 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     await expectComments(later, ["Long thoughts"]);
   });
 
+  test("an unsent comment outlasts a reload after another tab has cancelled its copy", async () => {
+    const { page } = await member(server, { "Plan.md": "" }, "/wiki/Plan");
+    await button(page, "Add a comment").click();
+    await page.getByLabel("Your comment").pressSequentially("Long thoughts");
+    const other = await page.context().newPage();
+    await other.goto("/wiki/Plan");
+    await button(other, "Cancel").click();
+    await expect.poll(() => page.evaluate("localStorage.length")).toBe(0);
+    await page.reload();
+    expect(await page.getByLabel("Your comment").inputValue()).toBe("Long thoughts");
+  });
+
   test("signing out asks before it erases an unsent comment", async () => {
     const { page } = await member(server, { "Plan.md": "" }, "/wiki/Plan");
     await button(page, "Add a comment").click();
     await page.getByLabel("Your comment").fill("<b>Long</b> thoughts");
-    await page.goto("/account");
-    await button(page, "Sign out").click();
-    expect(await page.getByRole("dialog").getByRole("listitem").textContent()).toBe(
+    const account = await page.context().newPage();
+    await account.goto("/account");
+    await button(account, "Sign out").click();
+    expect(await account.getByRole("dialog").getByRole("listitem").textContent()).toBe(
       "An unsent comment: <b>Long</b> thoughts",
     );
+    await button(account, "Erase and sign out").click();
+    await page.waitForURL("/sign-in");
+    expect(await page.evaluate("localStorage.length")).toBe(0);
   });
 
   test("a comment that the browser cannot keep holds the page, and can be sent", async () => {

@@ -137,7 +137,7 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
     });
   });
 
-  test("is all saved when that was asked for twice while the server was away", async () => {
+  test("is saved as it was when that was last asked for, while the server was away", async () => {
     const { wiki, page } = await member(server, PLAN, "/edit/Plan");
     await page.route("/graphql", (route) =>
       route.request().postData().includes("saveNote")
@@ -151,10 +151,14 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
       await refused;
       await expectStatus(page, "Not saved");
     }
+    await typeOnLine(page, 3, " half");
     await page.unrouteAll({ behavior: "ignoreErrors" });
     await page.evaluate('dispatchEvent(new Event("online"))');
-    await expectStatus(page, "Saved");
-    expect((await wiki.note("Plan.md")).content).toBe("one more\ntwo more\nthree\n");
+    await expect
+      .poll(() => wiki.note("Plan.md", "content version"))
+      .toEqual({ content: "one more\ntwo more\nthree\n", version: 3 });
+    await expectStatus(page, "Unsaved changes");
+    await expectText(page, "one more\ntwo more\nthree half\n");
   });
 
   test.each(["the same", "a new"])(

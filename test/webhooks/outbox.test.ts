@@ -29,7 +29,12 @@ async function failingEndpoint() {
     receiver,
     rows: (sql: string) => tenant.db.prepare(sql).all(),
     save: (path: string) => tenant.write((tx) => saveNote(tx, OPERATOR, { path, content: "" })),
-    run: (handler) => handler.run(outside, { webhook: id }, { advance: (tx, rest) => advance(tx, 1, rest) }),
+    run: (handler) =>
+      handler.run(
+        outside,
+        { webhook: id },
+        { advance: () => outside.write((tx) => advance(tx, 1, undefined)) },
+      ),
   };
 }
 

@@ -53,8 +53,8 @@ export async function attempt(
     const work = handler.run(tenant, JSON.parse(payload) as never, {
       jobId: id,
       number: attempts,
-      advance(tx, rest): void {
-        advance(tx, id, rest);
+      async advance(rest): Promise<void> {
+        if (counted > 1 || rest !== undefined) await tenant.write((tx) => advance(tx, id, rest));
         counted = 1;
       },
     });

@@ -36,9 +36,9 @@ const selectFirstLease = query<NoParams, { at: number }>(
 const extendLease = command<{ id: number; leaseEnd: number }>(
   "UPDATE jobs SET at = @leaseEnd WHERE id = @id AND state = 'RUNNING'",
 );
-const recordProgress = command<{ id: number; payload: string }>(`
-  UPDATE jobs SET attempts = 1, payload = @payload
-  WHERE id = @id AND state = 'RUNNING' AND (attempts > 1 OR payload != @payload)`);
+const recordProgress = command<{ id: number; payload: string | null }>(
+  "UPDATE jobs SET attempts = 1, payload = coalesce(@payload, payload) WHERE id = @id AND state = 'RUNNING'",
+);
 const requeueLapsed = command<{ now: number; before: number }>(`
   UPDATE jobs SET state = 'QUEUED', at = @now, error = 'The attempt was interrupted.'
   WHERE state = 'RUNNING' AND at < @before`);
@@ -65,7 +65,7 @@ export function renewLease(tx: Writer, id: number, leaseEnd: number): boolean {
 
 /** The running attempt becomes the first at what is left of the job. */
 export function advance(tx: Writer, id: number, rest: unknown): void {
-  tx.run(recordProgress, { id, payload: JSON.stringify(rest) });
+  tx.run(recordProgress, { id, payload: JSON.stringify(rest) ?? null });
 }
 
 export function releaseLeasesEnding(tx: Writer, before: number): void {

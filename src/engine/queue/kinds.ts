@@ -1,4 +1,4 @@
-import type { Outside, Writer } from "../capabilities.ts";
+import type { Outside } from "../capabilities.ts";
 
 declare const payloadType: unique symbol;
 
@@ -17,10 +17,10 @@ export interface Attempt<Payload = unknown> {
   /** 1 for the first. */
   number: number;
   /**
-   * Call it in the transaction that finishes a part of the work. Any further attempt gets `rest` as its payload,
-   * and the earlier ones no longer count, so that a long job outlasts any number of restarts.
+   * Call it once a part of the work has been committed. Earlier attempts then no longer count, so that a long job
+   * outlasts any number of restarts. With `rest`, any further attempt gets that as its payload.
    */
-  advance(tx: Writer, rest: Payload): void;
+  advance(rest?: Payload): Promise<void>;
 }
 
 export interface JobHandler {

@@ -17,8 +17,13 @@ export function upkeep(name: string, run: (tenant: Outside) => Promise<void>): U
 }
 
 /** Repeats a deletion that has a LIMIT, each time in its own transaction, until it finds nothing. */
-export async function pruneInSlices<P>(tenant: Outside, deletion: Command<P>, params: P): Promise<void> {
-  while ((await tenant.write((tx) => tx.run(deletion, params))) > 0);
+export async function pruneInSlices<P>(
+  tenant: Outside,
+  deletion: Command<P>,
+  params: P,
+  afterSlice?: () => Promise<void>,
+): Promise<void> {
+  while ((await tenant.write((tx) => tx.run(deletion, params))) > 0) await afterSlice?.();
 }
 
 const deleteEnded = command<{ state: string; before: number }>(`

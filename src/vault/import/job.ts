@@ -26,7 +26,7 @@ const insertResult = command<Result & { id: number }>(`
 const FINAL: RefusalCode[] = ["BAD_INPUT", "NOT_FOUND", "TOO_LARGE", "OVER_QUOTA"];
 
 /** Imports the files of an uploaded zip that have no result yet. */
-export async function runImport(tenant: Outside, id: number, advance: (tx: Writer) => void): Promise<void> {
+export async function runImport(tenant: Outside, id: number, advance: () => Promise<void>): Promise<void> {
   const entry = tenant.read((db) => findImport(db, OPERATOR, id));
   if (!entry || entry.error !== null) throw new GiveUp(entry?.error ?? "The archive is no longer kept.");
   if (entry.archive === null) return;
@@ -44,7 +44,7 @@ async function importArchive(
   tenant: Outside,
   entry: VaultImport,
   blob: number,
-  advance: (tx: Writer) => void,
+  advance: () => Promise<void>,
 ): Promise<void> {
   const { id } = entry;
   const { size } = tenant.read((db) => db.one(selectSize, { blob }));
@@ -58,7 +58,6 @@ async function importArchive(
     dryRun: entry.dryRun === 1,
     record(tx: Writer, results: Result[]): void {
       for (const result of results) tx.run(insertResult, { id, ...result });
-      advance(tx);
     },
   };
   await feedImport(
@@ -68,7 +67,7 @@ async function importArchive(
       append: (chunk) => tenant.write((tx) => appendChunk(tx, chunk)),
       discard: (blob) => tenant.write((tx) => discardUpload(tx, blob)),
       hasContent: async (hash) => tenant.read((db) => findBlob(db, hash)) !== undefined,
-      save: async (batch) => void (await importBatch(tenant, importing, batch)),
+      save: (batch) => importBatch(tenant, importing, batch).then(() => advance()),
     },
   );
   await tenant.write((tx) => endImport(tx, entry, null));

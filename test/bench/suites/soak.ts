@@ -3,12 +3,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { operate, publicWiki } from "../harness/carrel.ts";
 import { searchWords } from "../harness/corpus.ts";
 import { noteCount, type Options, type Suite } from "../harness/options.ts";
-import { figure, printTable, progress } from "../harness/report.ts";
+import { figure, printTable, progress, verdict } from "../harness/report.ts";
 import { median } from "../harness/samples.ts";
 import { descriptors, megabytes } from "../harness/usage.ts";
 import { everNewPages, reads, saves, searches } from "../load/workloads.ts";
 
 const SLICES = 5;
+const MEASURES = { rss: "RSS, MB", descriptors: "Descriptors", wal: "WAL, MB" };
+/** Of the last part's median over the second's. The caches fill during the first. */
+const FLAT = 1.1;
 
 /** Saves go to half of the notes and reads to the others, so that every answer is known. */
 async function run(options: Options): Promise<void> {
@@ -23,6 +26,7 @@ async function run(options: Options): Promise<void> {
   ];
 
   const rows: string[][] = [];
+  const medians: number[][] = [];
   for (let slice = 1; slice <= SLICES; slice++) {
     progress(`soak, part ${slice} of ${SLICES}`);
     const samples: Record<"rss" | "descriptors" | "wal", number>[] = [];
@@ -39,16 +43,23 @@ async function run(options: Options): Promise<void> {
       });
       for (const { right } of await running) requests += right;
     }
-    const columns = (["rss", "descriptors", "wal"] as const).map((name) =>
-      samples.map((sample) => sample[name]),
-    );
+    const columns = Object.keys(MEASURES).map((name) => samples.map((sample) => sample[name]));
+    medians.push(columns.map(median));
     const cells = columns.map((values) => `${figure(median(values))} / ${figure(Math.max(...values))}`);
     rows.push([figure((options.minutes * slice) / SLICES), figure(requests), ...cells]);
   }
   printTable(
     "Saves on 32 connections, beside reads, searches and pages on 32 more. Median / highest in each part.",
-    ["Until minute", "Requests", "RSS, MB", "Descriptors", "WAL, MB"],
+    ["Until minute", "Requests", ...Object.values(MEASURES)],
     rows,
+  );
+  printTable(
+    "The last part's median against the second's.",
+    ["Measure", "Growth", "Target", "Met"],
+    Object.values(MEASURES).map((name, n) => {
+      const growth = medians[SLICES - 1][n] / medians[1][n];
+      return [name, `${figure(growth)}x`, ...verdict(growth, "at most", FLAT, "x")];
+    }),
   );
 }
 

@@ -48,8 +48,8 @@ export class Session {
   private attempt: Attempt | undefined;
   private opened: string;
   private leaving = false;
-  /** A newer text was to be saved while an older one's save was under way or unanswered. */
-  private saveAgain = false;
+  /** A newer text that was to be saved while an older one's save was under way or unanswered. */
+  private asked: string | undefined;
   private keepTimer: number | undefined;
   private retryTimer: number | undefined;
   private readonly slot: DraftSlot;
@@ -136,7 +136,7 @@ export class Session {
   async save(leave: boolean): Promise<void> {
     this.leaving = leave;
     this.mergedWith = undefined;
-    this.saveAgain = this.content() !== this.attempt?.input.content;
+    this.asked = this.content() === this.attempt?.input.content ? undefined : this.content();
     await this.work(async () => {
       await this.desk.uploads();
       await this.settle();
@@ -152,7 +152,7 @@ export class Session {
     else
       await this.work(async () => {
         await this.settle();
-        if (this.saveAgain) await this.saveText();
+        await this.saveAsked();
       });
   }
 
@@ -216,12 +216,25 @@ export class Session {
     return { path: this.path, content: this.content(), baseVersion: this.baseVersion };
   }
 
+  private async sendText(content: string): Promise<void> {
+    this.asked = undefined;
+    await this.send({ key: newKey(), id: this.note?.id ?? null, input: { ...this.edit(), content } });
+  }
+
+  /** Saves the text as it was when that was last asked for, without what has been typed since. */
+  private async saveAsked(): Promise<void> {
+    while (this.asked !== undefined && this.asked !== this.note?.content) {
+      if (this.asked === this.content()) return this.saveText();
+      await this.sendText(this.asked);
+    }
+  }
+
   private async saveText(): Promise<void> {
     while (this.content() !== this.note?.content) {
       try {
-        this.saveAgain = false;
-        await this.send({ key: newKey(), id: this.note?.id ?? null, input: this.edit() });
-        if (!this.saveAgain) return;
+        await this.sendText(this.content());
+        // Not awaited here: a conflict of that save is not this one's to merge.
+        return this.saveAsked();
       } catch (error) {
         if (!hasCode(error, "CONFLICT")) throw error;
         if (!this.note) {

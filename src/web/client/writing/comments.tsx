@@ -76,6 +76,7 @@ function Remark({ comment, owner }: { comment: Comment; owner: string }): VNode 
       {editing ? (
         <Composer
           slot={slot}
+          owner={owner}
           label="Your comment"
           submit="Save"
           initial={body}
@@ -119,6 +120,7 @@ function Discussion({ thread, owner }: { thread: Thread; owner: string }): VNode
       {replying ? (
         <Composer
           slot={slot}
+          owner={owner}
           label="Your reply"
           submit="Reply"
           mutation={[REPLY, { id }]}
@@ -180,6 +182,7 @@ function Comments({ id, path, owner, begin }: CommentsProps): VNode {
       {adding ? (
         <Composer
           slot={slot}
+          owner={owner}
           label="Your comment"
           submit="Comment"
           mutation={[ADD, { id, path }]}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { mutate, newKey } from "../api.ts";
 import { refresh } from "../parts/data.ts";
 import { Form, type Values } from "../parts/forms.tsx";
+import { onSignOut } from "../signing-out.ts";
 import { keepRemark, keptRemark } from "./drafts.ts";
 import { outdated } from "./outdated.ts";
 
@@ -11,6 +12,7 @@ const LONGEST_COMMENT = 10_000;
 interface ComposerProps {
   /** From `remarkSlot`. */
   slot: string;
+  owner: string;
   label: string;
   submit: string;
   initial?: string;
@@ -22,6 +24,7 @@ interface ComposerProps {
 /** The form for a comment, a reply or a change to one. */
 export function Composer({
   slot,
+  owner,
   label,
   submit,
   initial = "",
@@ -31,6 +34,7 @@ export function Composer({
   const field = useRef<HTMLTextAreaElement>(null);
   // One key for as long as the text is the same, so that sending it again after a lost answer adds it once.
   const key = useRef(newKey());
+  const typed = useRef("");
   const [sending, setSending] = useState(false);
   const [stored, setStored] = useState(true);
   useLayoutEffect(() => {
@@ -39,14 +43,23 @@ export function Composer({
     if (kept === null) field.current?.focus();
   }, []);
 
+  // Once more on leaving, since another tab may have used the slot meanwhile.
   useLayoutEffect(() => {
-    const askFirst = (event: Event): unknown => stored || event.preventDefault();
-    addEventListener("beforeunload", askFirst);
-    return () => removeEventListener("beforeunload", askFirst);
-  }, [stored]);
+    const keep = (event: Event): void => {
+      if (typed.current !== "" && !keepRemark(slot, typed.current)) event.preventDefault();
+    };
+    onSignOut(owner, () => remember(""));
+    addEventListener("beforeunload", keep);
+    return () => removeEventListener("beforeunload", keep);
+  }, []);
+
+  function remember(text: string): void {
+    typed.current = text;
+    setStored(keepRemark(slot, text));
+  }
 
   function close(): void {
-    keepRemark(slot, "");
+    remember("");
     onClose();
   }
 
@@ -55,7 +68,7 @@ export function Composer({
     setSending(true);
     try {
       await mutate(text, { ...variables, body }, { key: key.current }).catch(outdated);
-      keepRemark(slot, "");
+      remember("");
       await refresh();
       onClose();
     } finally {
@@ -84,7 +97,7 @@ export function Composer({
         readOnly={sending}
         onInput={({ currentTarget }) => {
           key.current = newKey();
-          setStored(keepRemark(slot, currentTarget.value));
+          remember(currentTarget.value);
         }}
         onKeyDown={(event) =>
           event.key === "Enter" &&
