@@ -44,7 +44,7 @@ export async function checkJobs(target: Target, authors: Author[], heard: Set<st
     const { queue } = await succeed(target, "{ queue { queued running } }");
     if (queue.queued + queue.running === 0) break;
   }
-  const jobs = await everyNode(target, "jobs(first: 1000, after: $after)", "id state attempts error");
+  const jobs = await everyNode(target, "jobs(first: 1000, after: $after)", "id kind state attempts error");
   const byId = new Map(jobs.map((job) => [job.id, job]));
   const events = new Set(authors.flatMap((author) => [...author.events]));
   return [

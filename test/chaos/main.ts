@@ -44,7 +44,8 @@ setTimeout(
 ).unref();
 
 const disk = scratch();
-execFileSync("mount", ["-t", "tmpfs", "-o", `size=${256 + 4 * kills}m`, "tmpfs", disk]);
+// Litestream seldom lives long enough here to delete its local copies of what it has sent.
+execFileSync("mount", ["-t", "tmpfs", "-o", `size=${256 + 12 * kills}m`, "tmpfs", disk]);
 process.on("exit", () => execFileSync("umount", ["--lazy", disk]));
 const flags = ["--webhook-allow", "127.0.0.1", "--replica", pathToFileURL(scratch()).href];
 const victim = new Victim(join(disk, "data"), await freePort(), flags);
