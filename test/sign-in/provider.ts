@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import Provider from "oidc-provider";
-import { afterAll } from "vitest";
 import { send } from "../support/http.ts";
 
 export const CLIENT_SECRET = "the client's own secret";
@@ -10,7 +9,7 @@ export const CLIENT_SECRET = "the client's own secret";
 export async function startProvider(redirectUris: string[]) {
   const http = createServer().listen(0, "127.0.0.1");
   await once(http, "listening");
-  afterAll(() => void http.close().closeAllConnections());
+  http.unref().on("connection", (socket) => socket.unref());
   const { port } = http.address();
   const issuer = `http://127.0.0.1:${port}`;
   let person = null;

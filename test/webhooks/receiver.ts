@@ -2,16 +2,10 @@ import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { afterAll } from "vitest";
-
-const servers = [];
-afterAll(() => {
-  for (const server of servers) server.close().closeAllConnections();
-});
 
 export type Received = { url: string; headers: Record<string, string>; body: string; json; at: number };
 
-/** A loopback server that keeps what it is sent. `answer` can be replaced at any time. */
+/** A loopback server that keeps what it is sent, and ends with the process. `answer` can be replaced. */
 export async function startReceiver(
   answer = (response: ServerResponse, _request: Received): unknown => response.end(),
 ) {
@@ -21,8 +15,11 @@ export async function startReceiver(
     const received = { url, headers, body, json: JSON.parse(body), at: Date.now() } as Received;
     receiver.requests.push(received);
     receiver.answer(response, received);
-  }).on("connection", () => receiver.connections++);
-  servers.push(server);
+  });
+  server.unref().on("connection", (socket) => {
+    socket.unref();
+    receiver.connections++;
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   const receiver = {

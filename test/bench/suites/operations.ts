@@ -1,48 +1,97 @@
-import { publicWiki } from "../harness/carrel.ts";
+import { startStandIn } from "../../telegram/stand-in.ts";
 import { noteCount, type Options, type Suite } from "../harness/options.ts";
 import { figure, printTable, progress } from "../harness/report.ts";
-import { median, timed } from "../harness/samples.ts";
-import { addExtremes, commands, extremes, type Operations, ordinary, type Place } from "./operations-list.ts";
+import { rotated } from "../harness/samples.ts";
+import { Client, once, type Scenario } from "../operations/client.ts";
+import { commands } from "../operations/commands.ts";
+import { checkCoverage, LEFT_OUT } from "../operations/coverage.ts";
+import { addExtremes, extremes } from "../operations/extremes.ts";
+import { files } from "../operations/files.ts";
+import { notes } from "../operations/notes.ts";
+import { pages } from "../operations/pages.ts";
+import { people } from "../operations/people.ts";
+import { NOTES_PER_EXTRA, type Place, preparePlace } from "../operations/place.ts";
+import { upkeep } from "../operations/upkeep.ts";
 
-/** Enough runs for an operation to be compiled, unless they take long. */
-const MOST_RUNS = 60;
-const MOST_MS = 600;
+const NOTABLE_GROWTH = 1.5;
 
-async function typicalMs(operation: () => Promise<unknown>): Promise<number> {
-  const samples: number[] = [];
-  for (const end = Date.now() + MOST_MS; samples.length < MOST_RUNS && Date.now() < end; )
-    samples.push((await timed(operation)).ms);
-  return median(samples.slice(samples.length >> 1));
+interface Row {
+  name: string;
+  small: number;
+  large: number;
+  growth: number;
 }
 
-async function compare(caption: string, sizes: string[], places: Place[], operations: Operations) {
-  const rows: string[][] = [];
-  for (const [name, operation] of Object.entries(operations)) {
+/** Enough runs for the code to be compiled, unless they take long. */
+function wantsMore(runs: number, ms: number): boolean {
+  return runs < 5 ? ms < 8000 : runs < 60 && ms < 2500;
+}
+
+/** The wikis take turns, so that a drift in the machine's speed falls on both. */
+async function measure(places: Place[], scenarios: Record<string, Scenario>): Promise<Row[]> {
+  for (const [name, scenario] of Object.entries(scenarios)) {
     progress(name);
-    const ms: number[] = [];
-    for (const place of places) ms.push(await typicalMs(() => operation(place)));
-    const [small = 0, large = 0] = ms;
-    rows.push([name, figure(small), figure(large), `${figure(large / small)}x`]);
+    const began = Date.now();
+    let turn = 0;
+    do for (const place of rotated(places, turn)) await scenario(new Client(place), turn);
+    while (!scenario.once && wantsMore(++turn, Date.now() - began));
   }
-  printTable(caption, ["Work", ...sizes, "Growth"], rows);
+  const [smaller, larger] = places.map(({ timings }) => timings.take());
+  return [...smaller].map(([name, small]) => {
+    const large = larger.get(name);
+    return { name, small, large, growth: large / small };
+  });
+}
+
+/** Rows that are quick and hardly grow are only summed up. */
+function print(caption: string, sizes: string[], rows: Row[], notableMs = 0): void {
+  const shown = rows.filter(({ large, growth }) => large > notableMs || growth > NOTABLE_GROWTH);
+  printTable(
+    caption,
+    ["Work", ...sizes, "Growth"],
+    shown.map(({ name, small, large, growth }) => [name, figure(small), figure(large), `${figure(growth)}x`]),
+  );
+  const others = rows.filter((row) => !shown.includes(row));
+  if (others.length === 0) return;
+  const ms = others.map(({ large }) => large);
+  console.log(
+    `\nThe other ${others.length} take ${figure(Math.min(...ms))} to ${figure(Math.max(...ms))} ms at ${sizes[1]}, ` +
+      `and grow at most ${figure(Math.max(...others.map(({ growth }) => growth)))}x.`,
+  );
 }
 
 async function run(options: Options): Promise<void> {
   const counts = [noteCount(5000, options), noteCount(50_000, options)];
+  const telegram = await startStandIn();
+  const flags = ["--webhook-allow", "127.0.0.1/32", "--telegram-api", telegram.url];
   const places: Place[] = [];
-  for (const count of counts) {
-    const { carrel, corpus, wiki } = await publicWiki(options.vault, count);
-    places.push({ side: { ...carrel, token: wiki.admin }, wiki, corpus });
-  }
+  for (const count of counts) places.push(await preparePlace(options.vault, count, flags));
   const sizes = counts.map((count) => `${figure(count)} notes`);
-  await compare("Milliseconds for one client, an admin.", sizes, places, ordinary);
-  await compare("Milliseconds for a command, from its spawn to its exit.", sizes, places, commands);
+
+  const requests = { ...notes, ...pages, ...files, ...(await people(places)), ...(await upkeep(telegram)) };
+  const emptying = once((c) => c.field("emptyTrash"));
+  print(
+    `Milliseconds for one client. For every ${NOTES_PER_EXTRA} notes a wiki also has a tagged note with a ` +
+      "comment and an attachment, and a deleted note and attachment.",
+    sizes,
+    await measure(places, { ...requests, emptying }),
+    5,
+  );
+  print(
+    "Milliseconds for a command, from its spawn to its exit.",
+    sizes,
+    await measure(places, commands),
+    300,
+  );
+  await checkCoverage(new Client(places[0]));
+  const reasons = Object.entries(LEFT_OUT).map(([name, reason]) => `\`${name}\` (${reason})`);
+  console.log(`\nNot timed here: ${reasons.join(", ")}.`);
 
   progress("adding the extreme notes");
   for (const place of places) await addExtremes(place);
   const most = (counts[1] ?? 0) / 10;
   const caption = `Milliseconds with a note of ${figure(most * 0.4)} KB, one with ${figure(most)} backlinks, and one with ${figure(most)} revisions.`;
-  await compare(caption, ["A tenth of that", "Full size"], places, extremes);
+  print(caption, ["A tenth of that", "Full size"], await measure(places, extremes));
 }
 
 export const operations: Suite = { name: "operations", needs: ["vault"], run };
