@@ -1,7 +1,7 @@
 import type { Actor } from "../access/actor.ts";
 import { readable, type Sight } from "../access/readable.ts";
 import type { Reader } from "../engine/capabilities.ts";
-import { query } from "../engine/sql.ts";
+import { inTime, query } from "../engine/sql.ts";
 import { FILE_COLUMNS, type FileRow, findFile } from "../files/files.ts";
 import { fold, fromTop, type KeyRange, rangeOf } from "../files/paths.ts";
 import { readSpan } from "./blobs.ts";
@@ -16,8 +16,9 @@ const selectStored = query<{ id: number }, Stored>(
   "SELECT a.blob, b.hash FROM attachments a JOIN blobs b ON b.id = a.blob WHERE a.id = @id",
 );
 const selectPage = query<Sight & KeyRange & { after: string; limit: number }, FileRow>(`
-  SELECT ${FILE_COLUMNS} FROM files f
-  WHERE f.key > max(@after, @low) AND f.key < @high AND f.kind = 'attachment' AND ${readable("f")}
+  SELECT ${FILE_COLUMNS} FROM files f INDEXED BY attachments_by_key
+  WHERE ${inTime("f.id")} AND f.key > max(@after, @low) AND f.key < @high
+    AND f.kind = 'attachment' AND ${readable("f")}
   ORDER BY f.key LIMIT @limit + 0`);
 
 export function findAttachment(db: Reader, actor: Actor, path: string): FileRow | undefined {

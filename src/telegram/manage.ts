@@ -29,8 +29,7 @@ const stopPosts = command<NoParams>(`
   UPDATE telegram_posts SET state = 'OFF', error = NULL, turn = turn + 1
   WHERE state IN ('INVALID', 'SCHEDULED', 'PRIVATE', 'QUEUED', 'POSTED', 'FAILED')`);
 const selectMentioning = query<NoParams, { id: number }>(
-  `SELECT id FROM notes WHERE properties LIKE '%"telegram":%'`,
-  { scans: "Only when Telegram is connected, which spares every save before then from keeping track." },
+  "SELECT DISTINCT note AS id FROM properties WHERE name = 'telegram'",
 );
 
 function requireAdmin(actor: Actor): void {

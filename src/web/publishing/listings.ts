@@ -23,12 +23,17 @@ const FEED_ENTRIES = 30;
 const PART = 5000;
 
 const PUBLIC_NOTES = `files f WHERE ${inTime("f.id")} AND f.kind = 'note' AND ${readable("f")}`;
-const selectParts = query<Sight, { part: number }>(
-  `SELECT DISTINCT (f.id - 1) / ${PART} AS part FROM ${PUBLIC_NOTES} ORDER BY 1`,
-  { scans: "The sitemap covers the whole wiki." },
+const notesIn = (part: string): string =>
+  `${PUBLIC_NOTES} AND f.id > ${part} * ${PART} AND f.id <= (${part} + 1) * ${PART}`;
+
+// It reads each part only as far as its first public note. For an EXISTS, SQLite would index all the files.
+const selectParts = query<Sight, { part: number }>(`
+  WITH RECURSIVE parts (part) AS (
+    SELECT 0 UNION ALL SELECT part + 1 FROM parts WHERE (part + 1) * ${PART} < (SELECT max(id) FROM files))
+  SELECT part FROM parts WHERE (SELECT 1 FROM ${notesIn("part")} LIMIT 1) ORDER BY part`);
+const selectPart = query<Sight & { part: number }, FileRow>(
+  `SELECT ${FILE_COLUMNS} FROM ${notesIn("@part")}`,
 );
-const selectPart = query<Sight & { part: number }, FileRow>(`
-  SELECT ${FILE_COLUMNS} FROM ${PUBLIC_NOTES} AND f.id > @part * ${PART} AND f.id <= (@part + 1) * ${PART}`);
 
 function xml(type: string, root: Html): Listing {
   // XML has no way to write these characters, and one of them would spoil the whole file.
