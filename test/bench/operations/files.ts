@@ -1,11 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { stored, writeZip } from "../../vault/raw-zip.ts";
 import { scratch } from "../harness/resources.ts";
 import { once, type Scenario } from "./client.ts";
 import { moveTwice } from "./notes.ts";
-import { PICTURE } from "./place.ts";
+import { idle, PICTURE } from "./place.ts";
 
 const lifeOfAnAttachment: Scenario = async (c, turn) => {
   const path = `new/File ${turn}.bin`;
@@ -26,9 +25,8 @@ const lifeOfAnAttachment: Scenario = async (c, turn) => {
 const importing: Scenario = async (c, turn) => {
   const zip = writeZip(join(scratch(), "one.zip"), [["Zipped.md", stored(Buffer.from(`Turn ${turn}`))]]);
   const upload = { body: await readFile(zip), status: 202 };
-  const { id, job } = JSON.parse(await c.as("one note").route("POST /vault/imports", upload));
-  while (["QUEUED", "RUNNING"].includes((await c.untimed.field("job", { id: job }, "state")).state))
-    await sleep(5);
+  const { id } = JSON.parse(await c.as("one note").route("POST /vault/imports", upload));
+  await idle(c.place);
   await c.field("vaultImport", { id }, "finished results { nodes { path outcome } }");
   await c.field("vaultImports", {}, "nodes { finished count }");
 };

@@ -1,10 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createWiki, publishAll, serve, type Wiki } from "../harness/carrel.ts";
 import { type Corpus, makeCorpus, searchWords } from "../harness/corpus.ts";
 import { figure, progress } from "../harness/report.ts";
 import { withClients } from "../harness/samples.ts";
-import type { Side } from "../harness/side.ts";
+import { ask, type Side } from "../harness/side.ts";
 import { Client } from "./client.ts";
 import { Timings } from "./timings.ts";
 
@@ -47,6 +48,14 @@ export function notePath({ place }: Client, turn: number): string {
 export async function writeFiles(folder: string, files: [name: string, content: string][]): Promise<void> {
   await mkdir(folder, { recursive: true });
   await withClients(8, files, ([name, content]) => writeFile(join(folder, name), content));
+}
+
+/** Waits for the jobs that are due, whose work would otherwise fall on later calls. */
+export async function idle({ side }: Place): Promise<void> {
+  for (; ; await sleep(5)) {
+    const { queue, jobs } = await ask(side, "{ queue { running } jobs(state: QUEUED) { nodes { dueAt } } }");
+    if (queue.running === 0 && jobs.nodes.every(({ dueAt }) => Date.parse(dueAt) > Date.now())) return;
+  }
 }
 
 /** A served, public wiki with attachments, trash and comments in proportion to its notes. */

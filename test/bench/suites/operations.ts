@@ -10,7 +10,7 @@ import { files } from "../operations/files.ts";
 import { notes } from "../operations/notes.ts";
 import { pages } from "../operations/pages.ts";
 import { people } from "../operations/people.ts";
-import { NOTES_PER_EXTRA, type Place, preparePlace } from "../operations/place.ts";
+import { idle, NOTES_PER_EXTRA, type Place, preparePlace } from "../operations/place.ts";
 import { upkeep } from "../operations/upkeep.ts";
 
 const NOTABLE_GROWTH = 1.5;
@@ -33,7 +33,9 @@ async function measure(places: Place[], scenarios: Record<string, Scenario>): Pr
     progress(name);
     const began = Date.now();
     let turn = 0;
-    do for (const place of rotated(places, turn)) await scenario(new Client(place), turn);
+    do
+      for (const place of rotated(places, turn))
+        await scenario(new Client(place), turn).then(() => idle(place));
     while (!scenario.once && wantsMore(++turn, Date.now() - began));
   }
   const [smaller, larger] = places.map(({ timings }) => timings.take());
