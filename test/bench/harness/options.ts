@@ -16,7 +16,7 @@ export interface Options {
 
 export interface Suite {
   name: string;
-  needs: ("wrk" | "vault" | "reference")[];
+  needs: ("wrk" | "litestream" | "vault" | "reference")[];
   /** It runs only when it is named. */
   onRequest?: true;
   run(options: Options): Promise<void>;
@@ -31,6 +31,9 @@ function checkNeeds({ name, needs }: Suite, options: Options): void {
     if (need === "wrk") {
       if (spawnSync("wrk", ["--version"]).error)
         throw new Error(`The ${name} suite needs wrk on the PATH. On Debian: apt-get install wrk`);
+    } else if (need === "litestream") {
+      if (spawnSync("litestream", ["version"]).error)
+        throw new Error(`The ${name} suite needs Litestream on the PATH.`);
     } else if (!existsSync(options[need])) {
       throw new Error(`The ${name} suite needs ${options[need]}, which is missing. Set it with --${need}.`);
     }

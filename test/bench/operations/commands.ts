@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { serve } from "../harness/carrel.ts";
 import { scratch } from "../harness/resources.ts";
 import { once, type Scenario } from "./client.ts";
 import { writeFiles } from "./place.ts";
@@ -71,6 +72,17 @@ const checking: Scenario = (c) => c.command("doctor", [], c.place.tenant);
 const exportingAll = once((c) =>
   c.as("as a zip").command("export", [join(scratch(), "all.zip")], "Exported"),
 );
+
+/** It leaves a server with a replica running, which would slow other scenarios down. */
+export const restoring = once(async (c) => {
+  const { place } = c;
+  await place.side.child.stop();
+  place.side = { ...(await serve(place.wiki, "--replica", `file://${scratch()}`)), token: place.wiki.admin };
+  await c.untimed.command("tenant freeze", [place.tenant], "The replica has all of it");
+  await c.untimed.command("tenant resume", [place.tenant], "Resumed");
+  await c.command("drill", [], "the same content");
+  await c.command("restore", ["--as", "restored"], "Restored");
+});
 
 export const commands = {
   looking,

@@ -8,8 +8,6 @@ import type { Client } from "./client.ts";
 export const LEFT_OUT = {
   "carrel serve": "the `start` suite times it",
   "carrel sync": "the `sync` suite times it",
-  "carrel restore": "it needs Litestream, and the `recovery` suite times a restore",
-  "carrel drill": "it needs Litestream, and is a restore and a comparison",
 };
 
 async function commandsBelow(c: Client, words: string): Promise<string[]> {

@@ -1,18 +1,18 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createWiki, publishAll, serve, type Wiki } from "../harness/carrel.ts";
+import { type Carrel, createWiki, publishAll, serve, type Wiki } from "../harness/carrel.ts";
 import { type Corpus, makeCorpus, searchWords } from "../harness/corpus.ts";
 import { figure, progress } from "../harness/report.ts";
 import { withClients } from "../harness/samples.ts";
-import { ask, type Side } from "../harness/side.ts";
+import { ask } from "../harness/side.ts";
 import { Client } from "./client.ts";
 import { Timings } from "./timings.ts";
 
 /** One of the wikis that are compared. */
 export interface Place {
   /** With an admin's token. */
-  side: Side;
+  side: Carrel;
   tenant: string;
   wiki: Wiki;
   corpus: Corpus;

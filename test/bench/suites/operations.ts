@@ -3,7 +3,7 @@ import { noteCount, type Options, type Suite } from "../harness/options.ts";
 import { figure, printTable, progress } from "../harness/report.ts";
 import { rotated } from "../harness/samples.ts";
 import { Client, once, type Scenario } from "../operations/client.ts";
-import { commands } from "../operations/commands.ts";
+import { commands, restoring } from "../operations/commands.ts";
 import { checkCoverage, LEFT_OUT } from "../operations/coverage.ts";
 import { addExtremes, extremes } from "../operations/extremes.ts";
 import { files } from "../operations/files.ts";
@@ -33,10 +33,12 @@ async function measure(places: Place[], scenarios: Record<string, Scenario>): Pr
     progress(name);
     const began = Date.now();
     let turn = 0;
-    do
-      for (const place of rotated(places, turn))
-        await scenario(new Client(place), turn).then(() => idle(place));
-    while (!scenario.once && wantsMore(++turn, Date.now() - began));
+    do {
+      for (const place of rotated(places, turn)) {
+        await scenario(new Client(place), turn);
+        await idle(place);
+      }
+    } while (!scenario.once && wantsMore(++turn, Date.now() - began));
   }
   const [smaller, larger] = places.map(({ timings }) => timings.take());
   return [...smaller].map(([name, small]) => {
@@ -79,21 +81,19 @@ async function run(options: Options): Promise<void> {
     await measure(places, { ...requests, emptying }),
     5,
   );
-  print(
-    "Milliseconds for a command, from its spawn to its exit.",
-    sizes,
-    await measure(places, commands),
-    300,
-  );
-  await checkCoverage(new Client(places[0]));
-  const reasons = Object.entries(LEFT_OUT).map(([name, reason]) => `\`${name}\` (${reason})`);
-  console.log(`\nNot timed here: ${reasons.join(", ")}.`);
-
+  const commandRows = await measure(places, commands);
   progress("adding the extreme notes");
   for (const place of places) await addExtremes(place);
+  const extremeRows = await measure(places, extremes);
+  commandRows.push(...(await measure(places, { restoring })));
+  await checkCoverage(new Client(places[0]));
+
+  print("Milliseconds for a command, from its spawn to its exit.", sizes, commandRows, 300);
+  const reasons = Object.entries(LEFT_OUT).map(([name, reason]) => `\`${name}\` (${reason})`);
+  console.log(`\nNot timed here: ${reasons.join(" and ")}.`);
   const most = (counts[1] ?? 0) / 10;
   const caption = `Milliseconds with a note of ${figure(most * 0.4)} KB, one with ${figure(most)} backlinks, and one with ${figure(most)} revisions.`;
-  print(caption, ["A tenth of that", "Full size"], await measure(places, extremes));
+  print(caption, ["A tenth of that", "Full size"], extremeRows);
 }
 
-export const operations: Suite = { name: "operations", needs: ["vault"], run };
+export const operations: Suite = { name: "operations", needs: ["vault", "litestream"], run };

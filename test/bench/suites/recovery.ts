@@ -95,4 +95,4 @@ async function run(options: Options): Promise<void> {
   );
 }
 
-export const recovery: Suite = { name: "recovery", needs: ["vault"], run };
+export const recovery: Suite = { name: "recovery", needs: ["vault", "litestream"], run };
