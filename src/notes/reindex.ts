@@ -61,10 +61,9 @@ async function reindexSlice(tenant: Outside, folder: string, after: string): Pro
 }
 
 export const reindexJob = handles(REINDEX, async (tenant, { folder, after = "" }, { advance }) => {
-  for (
-    let last = await reindexSlice(tenant, folder, after);
-    last;
-    last = await reindexSlice(tenant, folder, last)
-  )
+  let last = await reindexSlice(tenant, folder, after);
+  while (last !== undefined) {
     await advance({ folder, after: last });
+    last = await reindexSlice(tenant, folder, last);
+  }
 });
