@@ -41,9 +41,8 @@ describe("a sign-in link lasts", () => {
   it("7 days for the first admin", async () => {
     const fresh = await startServer();
     const url = await setupLink(fresh);
-    const [{ id, name }] = await fresh.operate((operator) => operator.listTenants());
+    const [{ file, name }] = await fresh.operate((operator) => operator.listTenants());
     const works = linkWorks(fresh.client(name), url);
-    const file = `${fresh.data}/tenants/${id}.db`;
     expect(await around(file, "sign_in_links.expires_at", 7, works)).toEqual([true, false]);
   });
 });

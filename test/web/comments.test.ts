@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { CHROMIUM, expectAccessible, visit } from "../support/browser.ts";
 import { join } from "../support/members.ts";
 import { startServer } from "../support/server.ts";
-import { button, hold, member } from "./editor.ts";
+import { beginComment, button, hold, member } from "./editor.ts";
 
 const server = await startServer();
 
@@ -13,8 +13,7 @@ function expectComments(page, bodies) {
 describe.skipIf(!CHROMIUM)("in a browser", () => {
   test("members comment, reply, edit, resolve, reopen and delete", async () => {
     const { wiki, page: ada } = await member(server, { "Plan.md": "# Comments" }, "/wiki/Plan");
-    await button(ada, "Add a comment").click();
-    await ada.getByLabel("Your comment").fill("Is <b>this</b> right?");
+    await beginComment(ada, "Is <b>this</b> right?");
     await ada.reload();
     await button(ada, "Comment").click();
     await expectComments(ada, ["Is <b>this</b> right?"]);
@@ -43,8 +42,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
 
   test("an unsent comment outlasts its tab, and goes with its note and not with the path", async () => {
     const { wiki, page } = await member(server, { "Plan.md": "" }, "/wiki/Plan", { role: "viewer" });
-    await button(page, "Add a comment").click();
-    await page.getByLabel("Your comment").fill("Long thoughts");
+    await beginComment(page, "Long thoughts");
     await wiki.move("Plan.md", "Goals.md");
     await wiki.save("Plan.md", "another");
     await button(page, "Comment").click();
@@ -60,8 +58,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
 
   test("an unsent comment outlasts a reload after another tab has cancelled its copy", async () => {
     const { page } = await member(server, { "Plan.md": "" }, "/wiki/Plan");
-    await button(page, "Add a comment").click();
-    await page.getByLabel("Your comment").pressSequentially("Long thoughts");
+    await beginComment(page, "Long thoughts");
     const other = await page.context().newPage();
     await other.goto("/wiki/Plan");
     await button(other, "Cancel").click();
@@ -72,8 +69,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
 
   test("signing out asks before it erases an unsent comment", async () => {
     const { page } = await member(server, { "Plan.md": "" }, "/wiki/Plan");
-    await button(page, "Add a comment").click();
-    await page.getByLabel("Your comment").fill("<b>Long</b> thoughts");
+    await beginComment(page, "<b>Long</b> thoughts");
     const account = await page.context().newPage();
     await account.goto("/account");
     await button(account, "Sign out").click();
@@ -92,8 +88,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     );
     const mayLeave = () => page.evaluate('dispatchEvent(new Event("beforeunload", { cancelable: true }))');
     await page.goto("/wiki/Plan");
-    await button(page, "Add a comment").click();
-    await page.getByLabel("Your comment").fill("Long thoughts");
+    await beginComment(page, "Long thoughts");
     await page.getByText("This browser cannot keep the comment").waitFor();
     expect(await mayLeave()).toBe(false);
     await button(page, "Comment").click();

@@ -52,6 +52,11 @@ export async function saveAndStay(page: Page) {
   await expectStatus(page, "Saved");
 }
 
+export async function beginComment(page: Page, text: string) {
+  await button(page, "Add a comment").click();
+  await page.getByLabel("Your comment").fill(text);
+}
+
 /** Keeps the page's requests to this address waiting, until the result is called. */
 export async function hold(page: Page, url: string) {
   let release = () => {};

@@ -3,6 +3,7 @@ import { CHROMIUM, expectAccessible, visit } from "../support/browser.ts";
 import { join, PASSWORD } from "../support/members.ts";
 import { startServer } from "../support/server.ts";
 import {
+  beginComment,
   button,
   expectStatus,
   expectText,
@@ -39,8 +40,7 @@ describe.skipIf(!CHROMIUM)("typed text", () => {
     await page.getByRole("region", { name: "Preview" }).getByText("secret").waitFor();
     const account = await page.context().newPage();
     await account.goto("/wiki/Plan");
-    await button(account, "Add a comment").click();
-    await account.getByLabel("Your comment").fill("secret");
+    await beginComment(account, "secret");
     await expect.poll(() => page.evaluate("localStorage.length")).toBe(2);
     await account.goto("/account");
     await button(account, "Sign out").click();

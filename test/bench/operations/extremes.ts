@@ -1,10 +1,11 @@
+import { withoutMd } from "../../../src/files/paths.ts";
 import { cli } from "../harness/carrel.ts";
 import { bodyOf, type Note } from "../harness/corpus.ts";
 import { scratch } from "../harness/resources.ts";
 import { withClients } from "../harness/samples.ts";
 import { Client, once, type Scenario } from "./client.ts";
 import { GRAPH, HITS, LIST, moveTwice, save } from "./notes.ts";
-import { nameOf, type Place, writeFiles } from "./place.ts";
+import { type Place, writeFiles } from "./place.ts";
 
 const [LONG, HUB, EDITED] = ["Long.md", "Hub.md", "Edited.md"];
 const DIFF = "diff(from: 1) { added hunks { nodes { lines { text } } } }";
@@ -38,7 +39,7 @@ async function deleteAndRestore(c: Client, path: string, id: string): Promise<vo
 }
 
 const longNote: Scenario = async (admin, turn) => {
-  const [c, path, at, text] = [admin.as("long note"), LONG, nameOf(LONG), longText(admin.place)];
+  const [c, path, at, text] = [admin.as("long note"), LONG, withoutMd(LONG), longText(admin.place)];
   const { id, version } = await save(c, path, `${text}\nTurn ${turn}\n`);
   await c.as("after a save").route("GET /wiki/*", { at, holds: `Turn ${turn}` });
   await c.as("content").field("note", { path }, "content");
@@ -60,7 +61,7 @@ const manyBacklinks: Scenario = async (admin, turn) => {
   const { id } = await save(c, path, `Turn ${turn}`);
   await c.as("list and count").field("note", { path }, `backlinks { totalCount ${LIST} }`);
   await c.as("graph").field("note", { path }, `graph(depth: 2) { ${GRAPH} }`);
-  await c.route("GET /wiki/*", { at: nameOf(HUB), holds: "Spoke" });
+  await c.route("GET /wiki/*", { at: withoutMd(HUB), holds: "Spoke" });
   await moveTwice(c, "moveNote", path, "Centre.md");
   await deleteAndRestore(c, path, id);
 };
@@ -71,7 +72,7 @@ const manyRevisions: Scenario = async (admin, turn) => {
   await c.as("list").field("note", { path }, "revisions { nodes { version author at } }");
   const { revision } = await c.as("the first").field("note", { path }, "revision(version: 1) { content }");
   await c.as("diff with the first").field("note", { path }, DIFF);
-  await c.route("GET /history/*", { at: nameOf(EDITED), holds: `Turn ${turn}` });
+  await c.route("GET /history/*", { at: withoutMd(EDITED), holds: `Turn ${turn}` });
   await c.field("merge", { path, baseVersion: 1, content: `Above\n${revision.content}` }, "clean content");
   await c.field("restoreRevision", { path, version: 1 }, "version");
   await deleteAndRestore(c, path, id);

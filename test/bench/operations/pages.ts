@@ -1,9 +1,10 @@
+import { withoutMd } from "../../../src/files/paths.ts";
 import { SECTION_GROUPS } from "../../../src/web/admin/sections.ts";
 import type { Scenario } from "./client.ts";
-import { inTurn, nameOf, notePath, PICTURE } from "./place.ts";
+import { inTurn, notePath, PICTURE } from "./place.ts";
 
 const membersPages: Scenario = async (c, turn) => {
-  const at = nameOf(notePath(c, turn));
+  const at = withoutMd(notePath(c, turn));
   await c.route("GET /", { holds: "copy-0001" });
   await c.route("GET /wiki/*", { at, holds: "<article" });
   await c.as("a folder").route("GET /wiki/*", { at: "copy-0001/", holds: "Plugins" });
@@ -30,7 +31,9 @@ const settingsPages: Scenario = async (c) => {
 /** No request has the address of an earlier one, so the page cache never answers. */
 const publicPages: Scenario = async (admin, turn) => {
   const [c, query] = [admin.browser(), `turn=${turn}`];
-  await c.as("anonymous").route("GET /wiki/*", { at: nameOf(notePath(c, turn)), query, holds: "<article" });
+  await c
+    .as("anonymous")
+    .route("GET /wiki/*", { at: withoutMd(notePath(c, turn)), query, holds: "<article" });
   await c.route("GET /sitemap.xml", { query, holds: "<loc>" });
   await c.as("one part").route("GET /sitemap.xml", { query: `part=0&${query}`, holds: "<url>" });
   await c.route("GET /feed.xml", { query, holds: "<entry>" });

@@ -28,10 +28,6 @@ export const NOTES_PER_EXTRA = 50;
 export const EXTRA = "extras/Extra 1.md";
 export const PICTURE = "extras/Picture 1.png";
 
-export function nameOf(path: string): string {
-  return path.slice(0, -".md".length);
-}
-
 /** The same item in both wikis, and another at each turn. */
 export function inTurn<T>(items: T[], turn: number): T {
   return items[(turn * 7) % items.length] as T;
